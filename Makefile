@@ -1,0 +1,37 @@
+PYTHON ?= python3
+DATABASE ?= sqlite
+BIN := .venv/bin
+
+.PHONY: run test lint format docs bench pins
+
+run: .venv/ready  ## Make a site in demo/ from sample blogs, or from FEEDS="URL ..."
+	@set -f; feeds='$(value FEEDS)'; $(BIN)/python examples/demo.py $$feeds
+
+test: .venv/ready  ## Run the tests; DATABASE=postgres runs them on PostgreSQL
+	$(BIN)/pytest -n auto --database $(DATABASE)
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/ready
+	$(BIN)/ruff check --fix --quiet . || true
+	$(BIN)/ruff format .
+
+docs: .venv/ready  ## Write the command and settings references from the code
+	$(BIN)/python docs/references.py
+
+bench: .venv/ready  ## Time a sync beside the `reader` package
+	$(BIN)/pip install --quiet -r bench/requirements.txt
+	$(BIN)/python bench/sync.py
+
+pins:  ## Pin the development versions anew; needs uv
+	uv pip compile pyproject.toml --extra postgres --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements-dev.txt
+
+.venv/ready: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt -e .
+	@touch $@

@@ -1,0 +1,3 @@
+from feedloom.cli.main import main
+
+main()

@@ -1,0 +1,62 @@
+"""The `feedloom` command. Commands import their services when run, so that --help is instant."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from feedloom import __version__
+from feedloom.cli import operations, pipeline, posts, sources
+from feedloom.cli.options import SiteOption
+from feedloom.cli.terminal import complain, say
+from feedloom.domain.errors import FeedloomError, UsageError
+
+app = typer.Typer(
+    name="feedloom",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in (pipeline, sources, posts, operations):
+    app.add_typer(group.app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"feedloom {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    site: SiteOption = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Gather posts from many blogs, keep each once and for good, and publish them.
+
+    Start with: feedloom run https://ada.example/
+    """
+    if site:
+        os.environ["FEEDLOOM_SITE"] = str(site)  # where the command's own --site looks
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="feedloom")
+    except FeedloomError as error:
+        complain(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        complain(
+            f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+        )
+        sys.exit(1)

@@ -1,0 +1,48 @@
+"""What several commands share: options, and opening the site."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from feedloom.cli.terminal import TerminalReporter
+from feedloom.domain.addresses import normalise_address
+from feedloom.domain.errors import UsageError
+
+if TYPE_CHECKING:
+    from feedloom.config.site import Site
+
+SiteOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--site",
+        metavar="DIR",
+        envvar="FEEDLOOM_SITE",
+        help="The site's folder. Default: the nearest one upward.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+
+reporter = TerminalReporter()
+
+
+@contextmanager
+def open_site(folder: Path | None) -> Iterator["Site"]:
+    from feedloom.services.sites import locate
+
+    found = locate(folder)
+
+    from feedloom.services.opening import opened
+
+    with opened(found, reporter) as site:
+        yield site
+
+
+def checked_address(typed: str) -> str:
+    try:
+        normalise_address(typed)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    return typed.strip()

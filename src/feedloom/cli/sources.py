@@ -1,0 +1,96 @@
+"""add, remove and feeds."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from feedloom.cli import shapes
+from feedloom.cli.options import JsonOption, SiteOption, checked_address, open_site, reporter
+from feedloom.cli.terminal import complain, local_time, print_json_array, say
+from feedloom.domain.addresses import redact
+from feedloom.domain.text import counted
+
+if TYPE_CHECKING:
+    from feedloom.services.sources import Health
+
+app = typer.Typer()
+
+
+@app.command()
+def add(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A feed or a home page.")],
+    name: Annotated[str, typer.Option(help="The blog's name. Default: the feed's title.")] = "",
+    member: Annotated[str, typer.Option(metavar="NAME", help="Whose blog it is.")] = "",
+    collection: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A collection for it; repeatable.")
+    ] = None,
+    no_fetch: Annotated[bool, typer.Option("--no-fetch", help="Add it unchecked.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """Check a blog, store its posts and add it to feedloom.toml."""
+    from feedloom.services.subscribe import add
+
+    address = checked_address(source)
+    with open_site(site) as opened:
+        added = add(
+            opened,
+            reporter,
+            address,
+            name=name,
+            member=member,
+            collections=collection or (),
+            fetch=not no_fetch,
+        )
+    found = added.source
+    if added.was_listed:
+        changed = "; updated its settings" if name or member or collection else ""
+        say(f"{found.name} is a source already, as {found.shown_url}{changed}.")
+    elif added.posts is None:
+        say(f"Added {found.shown_url}. `feedloom run` fetches it.")
+    else:
+        feed = redact(found.polling.fetch_url or found.url)
+        say(f"Added {found.name}: {counted(added.posts, 'post')} from {feed}")
+
+
+@app.command()
+def remove(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="By URL or name.")],
+    site: SiteOption = None,
+) -> None:
+    """Take sources out of feedloom.toml. Their posts are kept, unlisted."""
+    from feedloom.services.subscribe import remove
+
+    with open_site(site) as opened:
+        for source in remove(opened, reporter, sources):
+            say(f"Removed {source.name} from feedloom.toml.")
+
+
+@app.command()
+def feeds(as_json: JsonOption = False, site: SiteOption = None) -> None:
+    """List the sources and their health."""
+    from feedloom.services.sources import list_sources
+
+    with open_site(site) as opened:
+        sources = list_sources(opened)
+    if as_json:
+        print_json_array(map(shapes.source, sources))
+    elif not sources:
+        complain("There are no sources yet. Add one with `feedloom add URL`.")
+    else:
+        say("\n\n".join("\n  ".join(_health_lines(health)) for health in sources))
+
+
+def _health_lines(health: "Health") -> list[str]:
+    source, polling = health.source, health.source.polling
+    labels = ", ".join(filter(None, (source.member, *source.collections)))
+    lines = [f"{source.name} ({labels})" if labels else source.name, source.shown_url]
+    if polling.fetch_url and redact(polling.fetch_url) != source.shown_url:
+        lines.append(f"feed: {redact(polling.fetch_url)}")
+    latest = f", latest {health.latest_post.astimezone().date()}" if health.latest_post else ""
+    lines.append(f"{source.state}: {counted(health.posts, 'post')}{latest}")
+    if polling.failing_since and source.polled:
+        lines += [f"since {local_time(polling.failing_since)}: {polling.error}"]
+    if health.next_fetch_at:
+        when = "due now" if health.due else local_time(health.next_fetch_at)
+        lines.append(f"next {'try' if polling.failures else 'fetch'}: {when}")
+    return lines

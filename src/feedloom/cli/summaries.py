@@ -1,0 +1,62 @@
+"""How a sync and a build end."""
+
+from typing import TYPE_CHECKING
+
+from feedloom.cli.terminal import complain, local_time, print_json, say, short_path
+from feedloom.domain.text import counted
+
+if TYPE_CHECKING:
+    from feedloom.services.build import Built
+    from feedloom.services.sync import SyncReport
+
+_MOST_FILES_NAMED = 10
+
+
+def print_sync(report: "SyncReport", as_json: bool = False) -> None:
+    tell = complain if as_json else say
+    if as_json:
+        counts = ("fetched", "unchanged", "failed", "new", "updated")
+        print_json({name: getattr(report, name) for name in counts})
+    if not report.sources:
+        tell("There are no sources yet. Add one with `feedloom add URL`.")
+    elif not report.tried:
+        when = f" The next is due at {local_time(report.next_due)}." if report.next_due else ""
+        hint = "" if report.paused else " To fetch now, use --force."
+        tell(f"No source is due.{when}{hint}")
+    elif not as_json:
+        say(
+            f"Synced {counted(report.tried, 'source')}: {report.fetched:,} fetched, "
+            f"{report.unchanged:,} unchanged, {report.failed:,} failed. "
+            f"{counted(report.new, 'new post')}, {report.updated:,} updated."
+        )
+
+
+def print_failures(report: "SyncReport") -> None:
+    if report.failing:
+        complain(f"{counted(len(report.failing), 'source')} failing:")
+    for source in report.failing:
+        complain(f"  {source.shown_url}: {source.polling.error}")
+    for source, until in report.paused:
+        complain(f"{source.shown_url}: its server asked for a pause until {local_time(until)}")
+
+
+def print_build(built: list["Built"]) -> None:
+    if not built:
+        say("Nothing was built: `outputs` in feedloom.toml is empty.")
+    for result in built:
+        changes = result.changes
+        done = [f"{counted(changes.written, 'file')} written"] if changes.written else []
+        done += [f"{counted(changes.removed, 'file')} removed"] if changes.removed else []
+        say(
+            f"Built {result.output} in {short_path(result.folder)}/: "
+            f"{counted(result.posts, 'post')}, {', '.join(done) or 'no change'}."
+        )
+        if changes.kept:
+            complain(
+                f"Left {counted(len(changes.kept), 'file')} that feedloom did not write, or that "
+                "someone has edited. Delete one to get feedloom's version:"
+            )
+        for name in changes.kept[:_MOST_FILES_NAMED]:
+            complain(f"  {short_path(result.folder / name)}")
+        if len(changes.kept) > _MOST_FILES_NAMED:
+            complain(f"  and {len(changes.kept) - _MOST_FILES_NAMED:,} more")

@@ -1,0 +1,90 @@
+"""Results to standard output; progress and problems to standard error. All of it plain text."""
+
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from feedloom.domain.text import scrub
+from feedloom.services.reporting import Reporter
+
+_QUIET_SECONDS = 0.5
+_SECONDS_BETWEEN_LOG_LINES = 5
+
+
+def say(text: str = "") -> None:
+    print(scrub(text), flush=True)
+
+
+def complain(text: str) -> None:
+    print(scrub(text), file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    say(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def print_json_array(values: Iterable[object]) -> None:
+    """One element at a time: all the posts of a site may not fit in memory."""
+    separator = "[\n"
+    for value in values:
+        sys.stdout.write(separator + json.dumps(value, ensure_ascii=False))
+        separator = ",\n"
+    say("[]" if separator == "[\n" else "\n]")
+
+
+def width() -> int | None:
+    """Of the terminal that results go to; None for a pipe or a file, where nothing is cut."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}"
+
+
+def short_path(path: Path) -> str:
+    path = path.resolve()
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+class TerminalReporter(Reporter):
+    def notice(self, message: str) -> None:
+        complain(message)
+
+    @contextmanager
+    def progress(self, activity: str, total: int) -> Iterator[Callable[[int], None]]:
+        show = _bar if sys.stderr.isatty() and total else _log_lines
+        with show(activity, total) as advance:
+            yield advance
+
+
+@contextmanager
+def _bar(activity: str, total: int) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (activity, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(activity, total=total)
+        yield lambda steps: bar.advance(task, steps)
+
+
+@contextmanager
+def _log_lines(activity: str, total: int) -> Iterator[Callable[[int], None]]:
+    done = 0
+    next_line = time.monotonic() + _QUIET_SECONDS
+
+    def advance(steps: int) -> None:
+        nonlocal done, next_line
+        done += steps
+        if time.monotonic() >= next_line:
+            complain(f"{activity}: {done:,} of {total:,}")
+            next_line = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
+
+    yield advance

@@ -1,0 +1,1 @@
+"""feedloom.toml and the environment, as frozen settings."""

@@ -1,0 +1,78 @@
+"""Turns what a person typed into checked settings, or into an error that names the key."""
+
+import difflib
+import re
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect as types
+
+from feedloom.config.values import read_value
+from feedloom.domain.text import one_line
+
+T = TypeVar("T")
+KeyPath = tuple[str | int, ...]
+
+_PLAIN_WORDS = {
+    "`str`": "text in quotes",
+    "`int`": "a number",
+    "`float`": "a number",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object`": "a table",
+    "`date | null`": "a date such as 2026-01-04",
+    "Object missing required field": "missing key",
+    "Invalid RFC3339 encoded date": "expected a date such as 2026-01-04",
+    " of length >= 1": " that is not empty",
+    "Expected": "expected",
+}
+
+
+class BadSetting(Exception):
+    def __init__(self, path: KeyPath, problem: str) -> None:
+        key = ".".join(part for part in path if isinstance(part, str))
+        super().__init__(f"{key}: {problem}" if key else problem)
+        self.path = path
+
+
+def check(data: object, kind: type[T]) -> T:
+    tidy = _tidy(data, types.type_info(kind), ())
+    try:
+        return msgspec.convert(tidy, kind, dec_hook=read_value)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$")
+        for jargon, words in _PLAIN_WORDS.items():
+            problem = problem.replace(jargon, words)
+        path = tuple(int(part) if part.isdigit() else part for part in re.findall(r"\w+", place))
+        raise BadSetting(path, problem) from None
+
+
+def _tidy(value: Any, kind: types.Type, path: KeyPath) -> object:
+    """Forgive letter case, stray spaces and a lone value in place of a list."""
+    while isinstance(kind, types.Metadata):
+        kind = kind.type
+    if isinstance(kind, types.StructType) and isinstance(value, dict):
+        fields = {field.encode_name: field.type for field in kind.fields}
+        table = {}
+        for typed_key, inner in value.items():
+            key = typed_key.strip().lower()
+            if key not in fields:
+                raise BadSetting((*path, one_line(typed_key)), f"unknown key; {_hint(key, fields)}")
+            if key in table:
+                raise BadSetting((*path, key), "given twice, in different letter case")
+            table[key] = _tidy(inner, fields[key], (*path, key))
+        return table
+    if isinstance(kind, types.VarTupleType):
+        values = value if isinstance(value, list) else [value]
+        return [_tidy(inner, kind.item_type, (*path, n)) for n, inner in enumerate(values)]
+    if isinstance(kind, types.LiteralType):
+        if (choice := str(value).strip().lower()) not in kind.values:
+            raise BadSetting(path, f"{value!r} is not one of: {', '.join(map(str, kind.values))}")
+        return choice
+    return value.strip() if isinstance(value, str) else value
+
+
+def _hint(key: str, known: dict[str, types.Type]) -> str:
+    if close := difflib.get_close_matches(key, known, n=1, cutoff=0.7):
+        return f"did you mean {close[0]!r}?"
+    return f"the keys here are {', '.join(sorted(known))}"

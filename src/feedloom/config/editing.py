@@ -1,0 +1,124 @@
+"""Writes feedloom.toml, keeping the user's comments and layout."""
+
+import re
+import shutil
+import tomllib
+from collections.abc import Callable, Mapping, Sequence, Set
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock
+
+from feedloom.config.reading import parse_settings, read_text
+from feedloom.config.site import SETTINGS_FILE, STATE_FOLDER, Site
+from feedloom.domain.addresses import source_key
+from feedloom.domain.errors import FeedloomError
+
+# A [[source]] table with its subtables, without the comments that lead up to the next one.
+# tomlkit gets one table at a time: given the whole file, it moves tables away from comments.
+_SOURCE_TABLE = re.compile(
+    r"""^[ \t]*\[\[[ \t]*source[ \t]*\]\].*\n
+        (?:(?:[ \t]*(?:\#.*)?\n)*+[ \t]*+(?:[^\[\n]|\[+[ \t]*source\.).*\n)*\n?""",
+    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
+)
+_NEW_FILE = """\
+title = {title}
+# description = "What we write about"
+# url = "https://example.org/planet/"
+# timezone = "Africa/Kampala"
+
+# Add blogs with `feedloom add URL`, or by hand:
+#
+#   [[source]]
+#   url = "https://ada.example/"
+#   member = "Ada"
+"""
+
+
+def create_site(root: Path, title: str) -> None:
+    root.mkdir(parents=True, exist_ok=True)
+    with (root / SETTINGS_FILE).open("x", encoding="utf-8") as file:
+        file.write(_NEW_FILE.format(title=tomlkit.string(title).as_string()))
+    ignore = root / ".gitignore"
+    present = ignore.read_bytes() if ignore.exists() else b""
+    missing = [
+        rule for rule in (f"{STATE_FOLDER}/", ".env") if rule.encode() not in present.split()
+    ]
+    with ignore.open("a") as file:
+        file.write("\n" if present and not present.endswith(b"\n") else "")
+        file.writelines(f"{rule}\n" for rule in missing)
+
+
+def put_sources(site: Site, entries: Sequence[Mapping[str, object]]) -> None:
+    """Add sources. One that is in the file already takes the given values, but keeps its `url`."""
+    wanted = {_key(entry): {k: v for k, v in entry.items() if v} for entry in entries}
+
+    def put(text: str) -> str:
+        missing = dict(wanted)
+
+        def update(found: re.Match[str]) -> str:
+            values = missing.pop(_table_key(found[0]), None)
+            if values is None:
+                return found[0]
+            document = tomlkit.parse(found[0].rstrip("\n") + "\n")
+            table: Any = next(iter(document.values()))[0]
+            for key in [key for key in values if key != "url"]:
+                table[_spelling(table, key)] = values[key]
+            return tomlkit.dumps(document) + "\n" * found[0].endswith("\n\n")
+
+        text = _SOURCE_TABLE.sub(update, text)
+        header = f"\n[[{_spelling(tomllib.loads(text), 'source')}]]\n"
+        return text + "".join(header + tomlkit.dumps(values) for values in missing.values())
+
+    _edit(site, put)
+
+
+def drop_sources(site: Site, keys: Set[str]) -> None:
+    def drop(found: re.Match[str]) -> str:
+        return "" if _table_key(found[0]) in keys else found[0]
+
+    _edit(site, lambda text: _SOURCE_TABLE.sub(drop, text).rstrip("\n") + "\n")
+
+
+def _table_key(text: str) -> str:
+    return _key(next(iter(tomllib.loads(text).values()))[0])
+
+
+def _key(table: Mapping[str, object]) -> str:
+    return source_key(str(table[_spelling(table, "url")]))
+
+
+def _spelling(table: Mapping[str, object], key: str) -> str:
+    return next((typed for typed in table if typed.strip().lower() == key), key)
+
+
+def _edit(site: Site, change: Callable[[str], str]) -> None:
+    path = site.settings_file.resolve()
+    with FileLock(site.state_folder / "settings.lock"):
+        saved = read_text(path)
+        text = saved.replace("\r\n", "\n").removesuffix("\n") + "\n"
+        parse_settings(text, path)
+        if not _SOURCE_TABLE.search(text):
+            text = _with_source_tables(text)
+        try:
+            text = change(text)
+            tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            raise FeedloomError(f"{path} has an unusual layout; edit it by hand") from None
+        parse_settings(text, path)
+        draft = path.with_name(f".{path.name}.draft")
+        draft.touch(mode=0o600)
+        draft.write_text(text, encoding="utf-8", newline="\r\n" if "\r\n" in saved else "\n")
+        shutil.copymode(path, draft)
+        draft.replace(path)
+
+
+def _with_source_tables(text: str) -> str:
+    """Respell `source = [{…}]` or a lone `[source]` as [[source]] tables."""
+    document = tomlkit.parse(text)
+    tables = document.pop(_spelling(document, "source"), tomlkit.aot()).unwrap()
+    return tomlkit.dumps(document) + "".join(
+        "\n" + tomlkit.dumps({"source": [table]})
+        for table in (tables if isinstance(tables, list) else [tables])
+    )

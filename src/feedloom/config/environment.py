@@ -1,0 +1,41 @@
+"""What comes from the environment or an ignored .env, never from feedloom.toml."""
+
+import io
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from feedloom.config.reading import read_text
+from feedloom.config.values import Network, parse_network
+from feedloom.domain.errors import FeedloomError
+
+
+@dataclass(frozen=True)
+class Environment:
+    database_url: str = field(default="", repr=False)
+    allow_networks: tuple[Network, ...] = ()
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+
+def read_environment(root: Path) -> Environment:
+    values = {name: value.strip() for name, value in (_dotenv(root / ".env") | os.environ).items()}
+    networks = filter(str.strip, values.get("FEEDLOOM_ALLOW_NETWORKS", "").split(","))
+    try:
+        allowed = tuple(map(parse_network, networks))
+    except ValueError as error:
+        raise FeedloomError(f"FEEDLOOM_ALLOW_NETWORKS: {error}") from None
+    return Environment(
+        database_url=values.get("FEEDLOOM_DATABASE_URL", ""),
+        allow_networks=allowed,
+        secrets={k: v for k, v in values.items() if k.startswith("FEEDLOOM_SECRET_")},
+    )
+
+
+def _dotenv(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    from dotenv import dotenv_values
+
+    values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
+    return {name: value or "" for name, value in values.items()}

@@ -1,0 +1,127 @@
+"""Every key of feedloom.toml. docs/settings.md is generated from this file."""
+
+import re
+from datetime import date
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from msgspec import Meta, Struct, field
+
+from feedloom.config.values import Address, Duration, Network, SiteUrl, ZoneName
+from feedloom.domain.rules import Filter, Rule
+
+Output = Literal["site", "markdown"]
+
+
+def about(description: str) -> Meta:
+    return Meta(description=description)
+
+
+class Table(Struct, frozen=True, kw_only=True):
+    pass
+
+
+class RuleSettings(Table, frozen=True, kw_only=True):
+    rule: Annotated[
+        Literal["tag", "author", "username", "title", "text", "url"],
+        about(
+            "What to look at. `tag` and `author` (also spelled `username`) match whole values, "
+            "the others a part. Case is ignored."
+        ),
+    ]
+    value: Annotated[tuple[str, ...], about("A value, or a list of which any one matches.")]
+    regex: Annotated[bool, about("Read each value as a regular expression.")] = False
+
+    def __post_init__(self) -> None:
+        if not self.value or not all(self.value):
+            raise ValueError("a rule needs a value that is not empty")
+        for pattern in self.value if self.regex else ():
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+
+    def as_rule(self) -> Rule:
+        if self.rule == "tag" and not self.regex:
+            return Rule("tag", tuple(value.removeprefix("#") for value in self.value))
+        return Rule("author" if self.rule == "username" else self.rule, self.value, self.regex)
+
+
+class Filtered(Table, frozen=True, kw_only=True):
+    include: Annotated[
+        tuple[RuleSettings, ...], about("If given, only posts that match one of these rules.")
+    ] = ()
+    exclude: Annotated[
+        tuple[RuleSettings, ...], about("No posts that match any of these rules.")
+    ] = ()
+
+    def filter(self, owner: str) -> Filter:
+        return Filter(
+            owner,
+            tuple(rule.as_rule() for rule in self.include),
+            tuple(rule.as_rule() for rule in self.exclude),
+        )
+
+
+class FetchSettings(Table, frozen=True, kw_only=True):
+    interval: Annotated[Duration, about("The least time between two polls of a source.")] = (
+        Duration(hours=1)
+    )
+    timeout: Annotated[Duration, about("For a whole request, redirects and body included.")] = (
+        Duration(seconds=30)
+    )
+    allow_networks: Annotated[
+        tuple[Network, ...],
+        about('Private networks that may be fetched from, such as `"10.0.0.0/8"`.'),
+    ] = ()
+
+
+class SiteSettings(Table, frozen=True, kw_only=True):
+    dir: Annotated[str, about("Where the site is written.")] = "public"
+    content: Annotated[
+        Literal["full", "excerpt"],
+        about("With `excerpt`, neither the pages nor the site's feeds hold full texts."),
+    ] = "full"
+
+
+class MarkdownSettings(Table, frozen=True, kw_only=True):
+    dir: Annotated[str, about("Where the Markdown is written.")] = "markdown"
+    flavor: Annotated[Literal["plain"], about("The layout and front matter.")] = "plain"
+    images: Annotated[Literal["link"], about("Images stay on their blogs.")] = "link"
+
+
+class SourceSettings(Filtered, frozen=True, kw_only=True):
+    url: Annotated[Address, about("A feed or a home page.")]
+    name: Annotated[str, about("The blog's name. Default: the feed's title.")] = ""
+    member: Annotated[str, about("Whose blog it is. Naming a member is enough to make one.")] = ""
+    collections: Annotated[tuple[str, ...], about("The collections that it belongs to.")] = ()
+    formerly: Annotated[
+        tuple[Address, ...],
+        about("Earlier values of `url`. A moved blog keeps its posts and their addresses."),
+    ] = ()
+    interval: Annotated[Duration | None, about("Replaces `fetch.interval` for this source.")] = None
+
+
+class MemberSettings(Table, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(min_length=1), about("As sources name them. Case is ignored.")]
+    joined: Annotated[date | None, about("Default: the day first seen.")] = None
+
+
+class Settings(Filtered, frozen=True, kw_only=True):
+    title: Annotated[str, about("The site's name.")] = "My planet"
+    description: Annotated[str, about("A line about the site, shown under its name.")] = ""
+    url: Annotated[SiteUrl, about("Where the site is published. Its feeds link there.")] = SiteUrl()
+    timezone: Annotated[ZoneName, about("For the dates on pages.")] = ZoneName("UTC")
+    outputs: Annotated[tuple[Output, ...], about("What `build` and `run` write.")] = (
+        "site",
+        "markdown",
+    )
+    fetch: FetchSettings = FetchSettings()
+    site: SiteSettings = SiteSettings()
+    markdown: MarkdownSettings = MarkdownSettings()
+    sources: tuple[SourceSettings, ...] = field(default=(), name="source")
+    members: tuple[MemberSettings, ...] = field(default=(), name="member")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)

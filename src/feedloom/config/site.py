@@ -1,0 +1,103 @@
+"""A site: a folder with feedloom.toml."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from feedloom.config.environment import Environment, read_environment
+from feedloom.config.reading import parse_settings, read_text
+from feedloom.config.settings import Output, Settings, SourceSettings
+from feedloom.config.values import Network
+from feedloom.domain.addresses import disguises, source_key
+from feedloom.domain.digests import digest
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.rules import Filter
+
+SETTINGS_FILE = "feedloom.toml"
+STATE_FOLDER = ".feedloom"
+
+
+@dataclass(frozen=True)
+class Site:
+    root: Path
+    settings: Settings
+    environment: Environment
+    digest: str  # of the settings file
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / SETTINGS_FILE
+
+    @cached_property
+    def state_folder(self) -> Path:
+        folder = self.root / STATE_FOLDER
+        if not (folder / ".gitignore").exists():
+            folder.mkdir(mode=0o700, exist_ok=True)
+            (folder / ".gitignore").write_text("*\n")
+        return folder
+
+    @property
+    def allowed_networks(self) -> tuple[Network, ...]:
+        return self.settings.fetch.allow_networks + self.environment.allow_networks
+
+    @cached_property
+    def entries(self) -> dict[str, SourceSettings]:
+        """The file's sources by key. One that stands twice is one, in all its collections."""
+        entries: dict[str, SourceSettings] = {}
+        for entry in self.settings.sources:
+            key = source_key(entry.url)
+            entries[key] = _combined(entries[key], entry) if key in entries else entry
+        return entries
+
+    def interval(self, key: str) -> timedelta:
+        entry = self.entries.get(key)
+        return (entry and entry.interval) or self.settings.fetch.interval
+
+    def filters(self, key: str) -> tuple[Filter, ...]:
+        """The rules that a post of this source must pass to be shown."""
+        entry = self.entries.get(key)
+        filters = (self.settings.filter("the site"), entry.filter("its source") if entry else None)
+        return tuple(filter(None, filters))
+
+    def conditions(self, url: str) -> str:
+        """A digest of the settings that can make a poll of this address fail."""
+        secrets = disguises(url, self.environment.secrets)
+        return digest(url, secrets, self.allowed_networks, self.settings.fetch.timeout)
+
+    def output_folder(self, output: Output) -> Path:
+        folder = (self.root / Path(getattr(self.settings, output).dir).expanduser()).resolve()
+        if output == "site" and self.root.is_relative_to(folder):
+            raise FeedloomError(
+                f"site.dir must be a folder of its own: {folder} holds {SETTINGS_FILE} "
+                "and the database, which would be published with the site"
+            )
+        return folder
+
+
+def _combined(first: SourceSettings, second: SourceSettings) -> SourceSettings:
+    return replace(
+        first,
+        name=first.name or second.name,
+        member=first.member or second.member,
+        interval=first.interval or second.interval,
+        collections=first.collections + second.collections,
+        formerly=first.formerly + second.formerly,
+        include=first.include + second.include,
+        exclude=first.exclude + second.exclude,
+    )
+
+
+def load_site(root: Path, last: Site | None = None) -> Site:
+    """`last` is returned, unparsed, if nothing has changed since it was loaded."""
+    root = root.resolve()
+    path = root / SETTINGS_FILE
+    if not path.is_file():
+        raise FeedloomError(f"{root} holds no {SETTINGS_FILE}; make a site with `feedloom init`")
+    text = read_text(path)
+    environment = read_environment(root)
+    if last and (last.digest, last.environment) == (digest(text), environment):
+        return last
+    return Site(root, parse_settings(text, path), environment, digest(text))

@@ -1,0 +1,71 @@
+"""The kinds of value that settings take beyond TOML's own, each checked as it is read."""
+
+import ipaddress
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from feedloom.domain.addresses import normalise_address
+from feedloom.domain.durations import parse_duration
+from feedloom.domain.links import web_link
+
+
+class Duration(timedelta):
+    pass
+
+
+class Address(str):
+    """A source's address, as it was typed."""
+
+
+class SiteUrl(str):
+    """Ends in a slash."""
+
+
+class Network(str):
+    pass
+
+
+class ZoneName(str):
+    pass
+
+
+def _address(text: str) -> Address:
+    normalise_address(text)
+    return Address(text)
+
+
+def _site_url(text: str) -> SiteUrl:
+    return SiteUrl(text and web_link(normalise_address(text)).rstrip("/") + "/")
+
+
+def parse_network(text: str) -> Network:
+    try:
+        return Network(ipaddress.ip_network(text.strip(), strict=False))
+    except ValueError:
+        raise ValueError(f'{text!r} is not a network, such as "10.0.0.0/8"') from None
+
+
+def _zone_name(text: str) -> ZoneName:
+    try:
+        ZoneInfo(text)
+    except (KeyError, ValueError, OSError):
+        spellings = {name.lower(): name for name in available_timezones()}
+        if name := spellings.get(text.lower().replace(" ", "_")):
+            return ZoneName(name)
+        raise ValueError(f'{text!r} is not a time zone, such as "Africa/Kampala"') from None
+    return ZoneName(text)
+
+
+_READERS: dict[type, Callable[[str], object]] = {
+    Duration: lambda text: Duration(seconds=parse_duration(text).total_seconds()),
+    Address: _address,
+    SiteUrl: _site_url,
+    Network: parse_network,
+    ZoneName: _zone_name,
+}
+
+
+def read_value(kind: type, value: Any) -> object:
+    return _READERS[kind](str(value))

@@ -1,0 +1,113 @@
+"""The addresses of sources: as people type them, as they are compared, and their secrets."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, unquote, urlsplit
+
+from feedloom.domain import limits
+from feedloom.domain.digests import digest
+from feedloom.domain.errors import SourceError
+from feedloom.domain.links import link_key
+
+MASK = "***"
+_PLACEHOLDER = re.compile(r"\$\{(FEEDLOOM_SECRET_\w+)\}")
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+_TOKEN = re.compile(
+    r"""(?<=[?&;])
+        ([\w.-]*(?:token|secret|password|passwd|signature|credential|(?:api|access|feed|rss)-?key)
+         |(?:[\w.-]*[_.-])?(?:key|auth|sig|pass|pwd|jwt|code|hash|session|sid))
+        =([^&#;]+)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HOST = re.compile(r"[^\s!-,/:-@\[-^`{-~]+|[0-9a-f:.]+")
+
+
+def normalise_address(typed: str) -> str:
+    """The URL that a typed address stands for. Raises ValueError if there is none."""
+    text = re.sub("(?i)^feed:(//)?", "", typed.strip().strip("<>").strip())
+    if not re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*://", text):
+        text = "https://" + text.removeprefix("//")
+    problem = f"{redact(typed.strip())[:200]!r} is not a web address"
+    try:
+        parts = urlsplit(text)
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        raise ValueError(f"{problem}, such as https://ada.example/") from None
+    if parts.scheme not in ("http", "https"):
+        raise ValueError(f"{problem}: only http and https are fetched")
+    guessed = "://" not in typed and port is None and host != "localhost"
+    mistyped = guessed and ("." not in host or (parts.username and not parts.password))
+    if mistyped or not _HOST.fullmatch(host) or not text.isprintable():
+        raise ValueError(f"{problem}, such as https://ada.example/")
+    if len(text) > limits.URL_CHARACTERS:
+        raise ValueError(f"{problem}: it is over {limits.URL_CHARACTERS:,} characters long")
+    if "${" in _PLACEHOLDER.sub("", text):
+        raise ValueError(f"{problem}: a secret is written as ${{FEEDLOOM_SECRET_NAME}}")
+    return parts.scheme + text[len(parts.scheme) :]
+
+
+def source_key(address: str) -> str:
+    """Equal for the spellings of one address. A new password makes no new source."""
+    url = normalise_address(address).partition("#")[0]
+    return digest(urlsplit(url).username or "", link_key(without_credentials(url)))
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub("", url, count=1)
+
+
+def redact(address: str) -> str:
+    """An address as it may be shown. A ${FEEDLOOM_SECRET_…} name is no secret."""
+    if "://" not in address:
+        return redact("://" + address).removeprefix("://")
+    return _TOKEN.sub(
+        lambda found: found[0] if _PLACEHOLDER.fullmatch(found[2]) else f"{found[1]}={MASK}",
+        without_credentials(address),
+    )
+
+
+def reveal(url: str, secrets: Mapping[str, str]) -> str:
+    """The URL to request: each ${FEEDLOOM_SECRET_…} replaced by its value."""
+
+    def value(found: re.Match[str]) -> str:
+        if not secrets.get(found[1]):
+            raise SourceError(f"{found[1]} is not set; put it in the environment or in .env")
+        in_credentials = "@" in re.split("[/?#]", url[found.end() :])[0]
+        return quote(secrets[found[1]], safe=":" if in_credentials else "%/=:")
+
+    return _PLACEHOLDER.sub(value, url)
+
+
+def disguises(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
+    """Each spelling of the ${FEEDLOOM_SECRET_…} values in a URL, with the name that hides it."""
+    return {
+        spelling: found[0]
+        for found in _PLACEHOLDER.finditer(url)
+        for spelling in _spellings(secrets.get(found[1], ""))
+    }
+
+
+def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
+    """What a private feed might repeat of its address, with what to put in its place."""
+    password = urlsplit(url).password or ""
+    tokens = _TOKEN.findall(url)
+    found = {f"{name}={value}": f"{name}={MASK}" for name, value in tokens}
+    for value in (password, *(value for _, value in tokens)):
+        # Blanking an ordinary word wherever it stands would damage posts, and give it away.
+        if len(value) >= 16 or (len(value) >= 6 and not value.isalpha()):
+            found |= dict.fromkeys(_spellings(value), MASK)
+    return found | dict.fromkeys(disguises(url, secrets), MASK)
+
+
+def _spellings(value: str) -> list[str]:
+    spellings = {value, unquote(value), quote(value, safe=""), quote(value, safe="%/=:")}
+    return sorted(spellings - {""}, key=len, reverse=True)
+
+
+def substitute(text: str, replacements: Mapping[str, str]) -> str:
+    if not replacements:
+        return text
+    longest_first = sorted(replacements, key=len, reverse=True)
+    # Whole values only: a short secret is also a part of many innocent words.
+    pattern = rf"(?:(?<![^\W_])|(?<=%3D))(?:{'|'.join(map(re.escape, longest_first))})(?![^\W_])"
+    return re.sub(pattern, lambda found: replacements[found[0]], text)

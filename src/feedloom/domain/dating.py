@@ -1,0 +1,27 @@
+"""The date of a new post, and its place in every list."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from feedloom.domain import limits
+
+_BELOW_ALL_DATED = 2**60
+_WRONG_ZONE = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Dating:
+    published: datetime
+    dated: bool  # by its blog, rather than by when it was first seen
+    rank: int  # lists show the highest first
+
+
+def date_post(stated: datetime | None, position: int, now: datetime, backlog: bool) -> Dating:
+    """`position` is the post's place in its feed; `backlog`, that it was there before we were."""
+    dated = stated is not None and stated <= now
+    published = stated if stated and dated else now.replace(microsecond=0)
+    rank = int(published.timestamp()) * limits.ITEMS - position
+    # A post that is a few hours ahead comes from a wrong time zone, and is fresh all the same.
+    if backlog and (stated is None or stated > now + _WRONG_ZONE):
+        rank -= _BELOW_ALL_DATED
+    return Dating(published, dated, rank)

@@ -1,0 +1,148 @@
+"""Which stored post of a source is this item? No single key decides."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from feedloom.domain.records import Keys
+
+_FORMER_KEYS = 8  # some feeds make up new GUIDs for every request
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """A stored post, with the GUIDs and links that it had before."""
+
+    number: int
+    keys: Keys
+    former_guids: tuple[str, ...] = ()
+    former_links: tuple[str, ...] = ()
+    digest: str = ""  # of the entry that it last came from
+
+    @property
+    def guids(self) -> tuple[str, ...]:
+        return (self.keys.guid, *self.former_guids)
+
+    @property
+    def links(self) -> tuple[str, ...]:
+        return (self.keys.link, *self.former_links)
+
+    def former_keys(self, keys: Keys) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The GUIDs and links to remember once the post has these keys."""
+
+        def former(old: tuple[str, ...], new: str) -> tuple[str, ...]:
+            return tuple(key for key in old if key and key != new)[:_FORMER_KEYS]
+
+        return former(self.guids, keys.guid), former(self.links, keys.link)
+
+
+def identify(items: Iterable[Keys], stored: Sequence[Known]) -> dict[Keys, Known | None]:
+    """Match the items of one document, one to one, with the stored posts (oldest first).
+
+    Equal items are one post, so the result has each once, in order. None marks a new post.
+    """
+    found: dict[Keys, Known | None] = dict.fromkeys(items)
+    for post in stored:
+        if post.keys in found and found[post.keys] is None:
+            found[post.keys] = post
+    if all(found.values()) or not stored:
+        return found
+
+    usable = _without_shared_keys(found)
+    rivals = _Rivals(stored, taken={post.number for post in found.values() if post})
+    for rule in (rivals.by_guid, rivals.by_link, rivals.by_content):
+        for item in found:
+            if found[item] is None and (match := rule(usable[item])):
+                found[item] = match
+                rivals.taken.add(match.number)
+    return found
+
+
+def _without_shared_keys(items: Iterable[Keys]) -> dict[Keys, Keys]:
+    """A GUID or link that different items of one document share is no key."""
+    guids = Counter(item.guid for item in items)
+    links = Counter(item.link for item in items)
+    return {
+        item: replace(
+            item,
+            guid=item.guid if guids[item.guid] == 1 else "",
+            link=item.link if links[item.link] == 1 else "",
+        )
+        for item in items
+    }
+
+
+class _Rivals:
+    """The stored posts, indexed so that matching takes linear time."""
+
+    def __init__(self, stored: Sequence[Known], taken: set[int]) -> None:
+        self.taken = taken
+        self._guids = _index(stored, lambda post: post.guids)
+        self._links = _index(stored, lambda post: post.links)
+        self._contents = _index(stored, lambda post: [_content(post.keys)])
+
+    def by_guid(self, item: Keys) -> Known | None:
+        posts = self._guids.get(item.guid, ())
+        # If several stored posts have both this GUID and this link, the pair names none of them.
+        link_tells = bool(item.link) and sum(item.link in post.links for post in posts) == 1
+        return self._best(
+            item,
+            (
+                post
+                for post in posts
+                if (link_tells and item.link in post.links) or _agreements(item, post.keys)
+            ),
+        )
+
+    def by_link(self, item: Keys) -> Known | None:
+        def fits(post: Known) -> bool:
+            old = post.keys
+            new_guid = bool(item.guid and old.guid) and item.guid not in post.guids
+            new_date = bool(item.date and old.date) and item.date != old.date
+            return _agree(item.text, old.text) or (
+                _agree(item.title, old.title) and not (new_guid and new_date)
+            )
+
+        return self._best(item, filter(fits, self._links.get(item.link, ())))
+
+    def by_content(self, item: Keys) -> Known | None:
+        posts = self._contents.get(_content(item))
+        while posts:
+            if (post := posts.popleft()).number not in self.taken:
+                return post
+        return None
+
+    def _best(self, item: Keys, posts: Iterable[Known]) -> Known | None:
+        return max(
+            (post for post in posts if post.number not in self.taken),
+            key=lambda post: (
+                _agreements(item, post.keys) + (item.link in post.links),
+                post.number,
+            ),
+            default=None,
+        )
+
+
+def _index(
+    posts: Iterable[Known], keys_of: Callable[[Known], Iterable[str]]
+) -> dict[str, deque[Known]]:
+    index: dict[str, deque[Known]] = defaultdict(deque)
+    for post in posts:
+        for key in filter(None, keys_of(post)):
+            index[key].append(post)
+    return index
+
+
+def _content(keys: Keys) -> str:
+    parts = (keys.title, keys.date, keys.text)
+    return "\0".join(parts) if all(parts) else ""
+
+
+def _agree(one: str, other: str) -> bool:
+    return bool(one) and one == other
+
+
+def _agreements(one: Keys, other: Keys) -> int:
+    return (
+        _agree(one.title, other.title) + _agree(one.date, other.date) + _agree(one.text, other.text)
+    )

@@ -1,0 +1,67 @@
+"""The links of posts: resolving, cleaning and comparing them."""
+
+import re
+from urllib.parse import unquote, urljoin, urlsplit
+
+from feedloom.domain import limits
+
+_TRACKING = re.compile(
+    r"""(utm_\w+|mtm_\w+|pk_(campaign|kwd|keyword|source|medium|content)|mc_[ce]id|_hs(enc|mi)
+        |at_(medium|campaign)|ns_(campaign|mchannel|source)|wt[._]mc(_id)?|wt_zmc
+        |(fb|g|d|y|ms|tw|tt)cli?d|msclkid|[gw]braid|igshid|mkt_tok|_ga|_gl|xtor|ncid|cmpid
+        |mwrsm|maca|ref_src|vero_id|oly_(anon|enc)_id)(=.*)?
+      | rss(=(1|true|yes))?
+      # These names also carry meaning (?ref=main), so the value decides.
+      | (source|src|ref|from|via)=((rss|atom|feed(burner|ly)?|newsletter)([-_.].*|feed)?
+        |twitter|facebook)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_PLAIN = re.compile(r"https?://[a-z0-9.-]+(:\d{1,4})?(/[\w./%~+,=:-]*)?", re.ASCII)
+_NOT_IN_URLS = re.compile(r'[\x00-\x20\x7f-\x9f"<>\\]')
+
+
+def web_link(reference: str, base: str = "") -> str:
+    """An absolute http(s) link without tracking parameters or credentials; else ''."""
+    reference = reference.strip()
+    if not reference or len(reference) > limits.URL_CHARACTERS:
+        return ""
+    if _PLAIN.fullmatch(reference):
+        return reference
+    try:
+        parts = urlsplit(urljoin(base, reference))
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            return ""
+    except ValueError:
+        return ""
+    link = parts._replace(
+        netloc=parts.netloc.rpartition("@")[2],
+        query=_untracked(parts.query),
+        fragment=_untracked(parts.fragment) if "=" in parts.fragment else parts.fragment,
+    ).geturl()
+    return _NOT_IN_URLS.sub(lambda found: f"%{ord(found[0]):02X}", link)
+
+
+def _untracked(parameters: str) -> str:
+    return "&".join(pair for pair in parameters.split("&") if not _TRACKING.fullmatch(pair))
+
+
+def link_key(link: str) -> str:
+    """A `web_link` as it is compared: without scheme, `www.` and last slash."""
+    address, _, fragment = link.partition("://")[2].partition("#")
+    address, _, query = address.partition("?")
+    host, _, path = address.partition("/")
+    host = host.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
+    key = f"{host}/{path}".rstrip("/")
+    if query:
+        key += "?" + "&".join(sorted(query.split("&")))
+    return unquote(f"{key}#{fragment}" if fragment else key).replace("\0", "")
+
+
+def guid_key(guid: str) -> str:
+    """Many GUIDs are links, and change as links do."""
+    return link_key(web_link(guid)) or guid if guid.startswith(("http://", "https://")) else guid
+
+
+def host_of(link: str) -> str:
+    return link_key(link).partition("/")[0].partition("?")[0].partition("#")[0].rpartition("@")[2]

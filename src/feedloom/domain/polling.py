@@ -1,0 +1,67 @@
+"""When a source is due, and what a poll leaves behind."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from http import HTTPStatus
+
+from feedloom.domain.errors import SourceError
+from feedloom.domain.records import Polling
+
+LONGEST_WAIT = timedelta(days=1)
+LONGEST_PAUSE = timedelta(days=7)
+_LASTING_404S = 3
+_MOST_SLACK = timedelta(minutes=30)
+
+
+def next_poll(
+    polling: Polling, interval: timedelta, conditions: str, now: datetime
+) -> datetime | None:
+    """When to poll next: `now` or earlier if it is due, None if the feed is gone.
+
+    `conditions` stands for the settings that can make a poll fail. Once they have been
+    mended, there is no reason to wait.
+    """
+    if polling.gone:
+        return None
+    last = polling.checked_at
+    clock_went_back = last is not None and last > now + timedelta(minutes=1)
+    if last is None or clock_went_back or (polling.failures and polling.conditions != conditions):
+        return now
+    asked = timedelta(seconds=max(polling.ttl_seconds, polling.max_age_seconds))
+    backoff = min(interval, LONGEST_WAIT) * 2 ** min(max(polling.failures - 1, 0), 20)
+    wait = max(interval, min(max(asked, backoff), LONGEST_WAIT))
+    # With no slack, an hourly job that starts a second early would find nothing due.
+    return last + wait - min(wait / 10, _MOST_SLACK)
+
+
+def succeeded(polling: Polling, now: datetime) -> Polling:
+    return replace(
+        polling,
+        checked_at=now,
+        read_at=now,
+        failures=0,
+        not_found=0,
+        gone=False,
+        failing_since=None,
+        error="",
+        conditions="",
+    )
+
+
+def failed(polling: Polling, error: SourceError, conditions: str, now: datetime) -> Polling:
+    return replace(
+        polling,
+        checked_at=now,
+        failures=polling.failures + 1,
+        not_found=polling.not_found + 1 if error.status == HTTPStatus.NOT_FOUND else 0,
+        gone=error.status == HTTPStatus.GONE,
+        failing_since=polling.failing_since or now,
+        error=str(error),
+        conditions=conditions,
+    )
+
+
+def has_vanished(polling: Polling, error: SourceError) -> bool:
+    """Whether a known feed has answered 404 for so long that it has probably moved."""
+    lasting = polling.not_found + 1 >= _LASTING_404S
+    return bool(polling.fetch_url) and error.status == HTTPStatus.NOT_FOUND and lasting

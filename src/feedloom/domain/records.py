@@ -1,0 +1,197 @@
+"""The records that pass between the layers."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from feedloom.domain.addresses import redact
+from feedloom.domain.links import host_of
+
+
+class PostState(StrEnum):
+    SHOWN = "shown"
+    DUPLICATE = "duplicate"
+    FILTERED = "filtered"
+    HIDDEN = "hidden"
+    UNLISTED = "unlisted"
+
+
+class SourceState(StrEnum):
+    NEW = "new"
+    OK = "ok"
+    FAILING = "failing"
+    GONE = "gone"
+    UNLISTED = "unlisted"
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosure:
+    url: str
+    type: str = ""
+    length: int | None = None
+
+    @property
+    def name(self) -> str:
+        return self.url.partition("?")[0].rstrip("/").rpartition("/")[2]
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """What tells the posts of one source apart, as compared. Empty means missing."""
+
+    guid: str
+    link: str
+    title: str
+    date: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One entry of a feed, normalised. It becomes a post, or updates one."""
+
+    digest: str  # of the entry as the feed wrote it
+    keys: Keys
+    title: str  # the first words, if the entry has none
+    url: str
+    canonical_url: str
+    author: str
+    date: datetime | None
+    tags: tuple[str, ...]
+    language: str
+    image: str
+    enclosures: tuple[Enclosure, ...]
+    html: str
+    excerpt: str
+    words: int
+    teaser: bool  # the text is cut short
+
+
+@dataclass(frozen=True, slots=True)
+class Blog:
+    """What a feed says about itself."""
+
+    title: str = ""
+    home_url: str = ""
+    description: str = ""
+    author: str = ""
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    blog: Blog
+    # In the feed's order. An entry that is already stored is given by its digest alone.
+    items: tuple[Item | str, ...]
+    ttl_seconds: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Polling:
+    """Where a source's feed is, and how asking for it has gone."""
+
+    fetch_url: str = ""  # empty until a feed has been found
+    served_from: str = ""  # the end of the last chain of redirects
+    etag: str = ""  # header bytes, as Latin-1
+    last_modified: str = ""
+    body_digest: str = ""
+    ttl_seconds: int = 0
+    max_age_seconds: int = 0
+    checked_at: datetime | None = None  # the last poll that came to an end
+    read_at: datetime | None = None  # the last poll that succeeded
+    failures: int = 0
+    not_found: int = 0  # 404s in a row
+    gone: bool = False
+    failing_since: datetime | None = None
+    error: str = ""
+    conditions: str = ""  # a digest of the settings under which it last failed
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: int
+    key: str
+    url: str  # as the user gave it; may hold secrets
+    given_name: str = ""
+    member: str = ""
+    collections: tuple[str, ...] = ()
+    listed: bool = False
+    followed: bool = False
+    former_keys: tuple[str, ...] = ()
+    last_fetched_at: datetime | None = None
+    blog: Blog = field(default_factory=Blog)
+    polling: Polling = field(default_factory=Polling)
+
+    @property
+    def shown_url(self) -> str:
+        return redact(self.url)
+
+    @property
+    def name(self) -> str:
+        return self.given_name or self.blog.title or host_of(self.shown_url) or self.shown_url
+
+    @property
+    def author(self) -> str:
+        return self.blog.author or self.member or self.name
+
+    @property
+    def polled(self) -> bool:
+        return self.listed or self.followed
+
+    @property
+    def state(self) -> SourceState:
+        if not self.polled:
+            return SourceState.UNLISTED
+        if self.polling.gone:
+            return SourceState.GONE
+        if self.polling.failures:
+            return SourceState.FAILING
+        return SourceState.OK if self.polling.read_at else SourceState.NEW
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The result of one poll. `feed` is None if it failed or nothing had changed."""
+
+    source: Source
+    started_at: datetime  # of the whole sync: what it finds was all seen at one moment
+    polling: Polling
+    feed: Feed | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A stored post, without its HTML, which is read only where it is needed."""
+
+    number: int  # the row, in this database only
+    id: str
+    slug: str
+    source: Source
+    title: str
+    titled: bool
+    url: str
+    own_author: str
+    published: datetime
+    updated: datetime
+    first_seen: datetime
+    dated: bool  # by its blog, rather than by when it was first seen
+    rank: int
+    tags: tuple[str, ...]
+    language: str
+    image: str
+    enclosures: tuple[Enclosure, ...]
+    excerpt: str
+    words: int
+    teaser: bool
+    revision: str  # a digest of everything that a reader sees
+    state: PostState
+    reason: str
+    story: str  # shared by the copies of one post; empty if it has none
+
+    @property
+    def author(self) -> str:
+        return self.own_author or self.source.author
+
+    @property
+    def undated_backlog(self) -> bool:
+        return self.rank < 0

@@ -1,0 +1,69 @@
+"""Include and exclude rules."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """The parts of a post that rules look at. The text is read only if a rule asks for it."""
+
+    title: str
+    url: str
+    author: str
+    tags: tuple[str, ...]
+    text: Callable[[], str]
+
+    def values(self, part: str) -> tuple[str, ...]:
+        if part == "tag":
+            return self.tags
+        return (self.text() if part == "text" else getattr(self, part),)
+
+
+@dataclass(frozen=True)
+class Rule:
+    part: str  # tag, author, title, text or url
+    values: tuple[str, ...]
+    regex: bool = False
+
+    @cached_property
+    def _patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(value, re.IGNORECASE) for value in self.values]
+
+    def match(self, subject: Subject) -> str | None:
+        """The first of this rule's values that the post matches."""
+        whole = self.part in ("tag", "author")
+        for text in subject.values(self.part):
+            if self.regex:
+                hits = [
+                    (p.fullmatch if whole else p.search)(text) is not None for p in self._patterns
+                ]
+            else:
+                plain = text.casefold()
+                wanted = (value.casefold() for value in self.values)
+                hits = [value == plain if whole else value in plain for value in wanted]
+            if any(hits):
+                return self.values[hits.index(True)]
+        return None
+
+
+@dataclass(frozen=True)
+class Filter:
+    owner: str  # as reasons name it: "the site"
+    include: tuple[Rule, ...] = ()
+    exclude: tuple[Rule, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.include or self.exclude)
+
+    def objection(self, subject: Subject) -> str:
+        """Why the post is filtered out; '' if it passes."""
+        for rule in self.exclude:
+            if (value := rule.match(subject)) is not None:
+                return f'an exclude rule of {self.owner} matches it: {rule.part} "{value}"'
+        if self.include and all(rule.match(subject) is None for rule in self.include):
+            wanted = ", ".join(f'{r.part} "{value}"' for r in self.include for value in r.values)
+            return f"no include rule of {self.owner} matches it: {wanted}"
+        return ""

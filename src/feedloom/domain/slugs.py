@@ -1,0 +1,35 @@
+"""Names for pages and files: readable in any script, and safe on Linux, macOS and Windows."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+from feedloom.domain.text import unaccent
+
+_MAX_CHARACTERS = 60
+_MAX_BYTES = 150  # leaves room for a date and a suffix within a file system's 255
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_SPELLINGS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""}
+    | dict.fromkeys(map(chr, [*range(0xFE00, 0xFE10), 0x20E3]), "")  # the marks in emoji
+)
+
+
+def slugify(text: str, fallback: str) -> str:
+    text = unaccent(text).lower().translate(_SPELLINGS)
+    if text.isascii():
+        words = re.findall("[a-z0-9]+", text)
+    else:
+        words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
+    whole = "-".join(words)
+    slug = whole[:_MAX_CHARACTERS].encode()[:_MAX_BYTES].decode(errors="ignore")
+    if slug != whole and whole[len(slug)] != "-" and "-" in slug[len(slug) // 2 :]:
+        slug = slug.rpartition("-")[0]
+    slug = slug.strip("-")
+    return f"{slug}-{fallback}" if _WINDOWS_DEVICE.fullmatch(slug) else slug or fallback
+
+
+def post_slugs(title: str, published: datetime, mark: str) -> tuple[str, str, str]:
+    """The slugs that a post may take, best first. `mark` is a hash of the post."""
+    slug = slugify(title, "post")
+    return slug, f"{slug}-{published.date()}", f"{slug}-{mark[:8]}"

@@ -1,0 +1,92 @@
+"""Plain text: making it harmless, measuring it, shortening it and comparing it."""
+
+import re
+import string
+import unicodedata
+
+from feedloom.domain.digests import digest_bytes
+
+EXCERPT_WORDS = 50
+HEADING_WORDS = 10
+
+# Scripts written without spaces, and about how many characters make a word in each.
+IDEOGRAPHS = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+SOUTHEAST_ASIAN = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"
+_UNSPACED = re.compile(f"[{IDEOGRAPHS}{SOUTHEAST_ASIAN}]")
+_WORD = re.compile(
+    f"[{IDEOGRAPHS}]{{1,2}}[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]*"
+    f"|[{SOUTHEAST_ASIAN}]{{1,5}}"
+    f"|[^\\s{IDEOGRAPHS}{SOUTHEAST_ASIAN}]{{1,40}}"
+)
+# Control characters, direction overrides, lone surrogates and non-characters.
+_UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
+_ASCII_FILLER = (string.punctuation + string.whitespace).encode()
+_GENERAL_PUNCTUATION = re.compile(rb"\xe2[\x80\x81].")
+_LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+
+
+def scrub(text: str) -> str:
+    """Drop the characters that a terminal would obey or a database refuse."""
+    return _UNSAFE.sub(_replacement, text)
+
+
+def _replacement(match: re.Match[str]) -> str:
+    character = match[0]
+    if "\x80" <= character <= "\x9f":  # Windows punctuation, as in &#146;
+        return character.encode("latin-1").decode("cp1252", "ignore")
+    return " " if character in "\x0b\x0c" else ""
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    line = " ".join(scrub(text).split())
+    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def count_words(text: str) -> int:
+    # Wherever such a script matters to the count, it shows early.
+    if _UNSPACED.search(text, 0, 500):
+        return sum(1 for _ in _WORD.finditer(text))
+    return len(text.split())
+
+
+def first_words(text: str, count: int) -> str:
+    """The opening of a text, on one line, with an ellipsis if there is more."""
+    end = 0
+    for number, word in enumerate(_WORD.finditer(text)):
+        if number == count:
+            while end < len(text) and end - word.start() < 4 and _is_mark(text[end]):
+                end += 1
+            return " ".join(text[:end].split()).rstrip(",;:.…、，。") + "…"
+        end = word.end()
+    return " ".join(text.split())
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character).startswith("M")
+
+
+def fold(text: str) -> str:
+    """A short text without case, spacing and punctuation. Symbols such as emoji stay."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_FILLER).decode()
+    return "".join(
+        c for c in text if unicodedata.category(c)[0] not in "PZC" and c not in string.punctuation
+    )
+
+
+def unaccent(text: str) -> str:
+    """Lower case without accents on Latin letters. In other scripts, marks spell the word."""
+    text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold())
+    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", text))
+
+
+def text_key(text: str) -> str:
+    """Equal for texts that differ only as blog engines make them: in spacing, quotes, dashes."""
+    data = text.replace("\xa0", "").casefold().encode().translate(None, _ASCII_FILLER)
+    data = _GENERAL_PUNCTUATION.sub(b"", data)
+    return digest_bytes(data) if data else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,7 @@
+"""Times as they are written for programs."""
+
+from datetime import UTC, datetime
+
+
+def utc_text(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")

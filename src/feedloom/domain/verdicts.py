@@ -1,0 +1,46 @@
+"""The state of each post in a story, and the reason for it."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from feedloom.domain.records import PostState
+from feedloom.domain.stories import Copy, evidence, leader
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    state: PostState
+    reason: str = ""
+
+
+_SHOWN = Verdict(PostState.SHOWN)
+_HIDDEN = Verdict(PostState.HIDDEN, "it was hidden with `feedloom hide`")
+_UNLISTED = Verdict(PostState.UNLISTED, "its source is not listed in feedloom.toml")
+
+
+def judge(
+    story: Sequence[Copy], hidden: Set[int], objections: Mapping[int, str]
+) -> dict[int, Verdict]:
+    """`hidden` and `objections` (of the rules) go by post number, as the result does."""
+    verdicts = {}
+    contenders = []
+    for copy in story:
+        if copy.number in hidden:
+            verdicts[copy.number] = _HIDDEN
+        elif not copy.source.listed:
+            verdicts[copy.number] = _UNLISTED
+        elif objection := objections.get(copy.number):
+            verdicts[copy.number] = Verdict(PostState.FILTERED, objection)
+        else:
+            contenders.append(copy)
+    if contenders:
+        original = contenders[0] if len(contenders) == 1 else leader(contenders)
+        for copy in contenders:
+            verdicts[copy.number] = _SHOWN if copy is original else _duplicate(copy, original)
+    return verdicts
+
+
+def _duplicate(copy: Copy, original: Copy) -> Verdict:
+    shared = evidence(copy, original)
+    reason = f"it is merged with “{original.title}” on {original.source.name}"
+    return Verdict(PostState.DUPLICATE, reason + (f", which has {shared}" if shared else ""))

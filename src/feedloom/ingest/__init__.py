@@ -1,0 +1,1 @@
+"""Bytes in: fetching, finding, parsing and cleaning feeds."""

@@ -1,0 +1,93 @@
+"""Dates in any unambiguous spelling, zone or language. One without a zone is taken as UTC."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# RFC 822's zones, and India's, which dateparser takes for Israel's.
+_ZONE_HOURS = {"": 0, "z": 0, "ut": 0, "utc": 0, "gmt": 0, "ist": 5.5} | {
+    "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
+}  # fmt: skip
+# email.utils would do, but it silently drops the zones that it does not know.
+_RFC_822 = re.compile(
+    rf"(?:[a-z]+,? ?)?(\d\d?)[ -]({'|'.join(_MONTHS)})[ -](\d{{4}}|\d\d) "
+    r"(\d\d?):?(\d\d)(?::(\d\d))? ?(?:([+-]\d\d):?(\d\d)|([a-z]*))"
+)
+_WEEKDAY = re.compile(r"^[^\d,]+, (?=\d\d? \D)")
+_DAY_OR_MONTH = re.compile(r"(?<![\d/-])(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d\d")
+_ZONE_NAME = re.compile(r"[ \[]([A-Z][a-z]+/[A-Za-z_/-]+)\]?$")
+_FIRST_BELIEVABLE_YEAR = 1971  # earlier dates are placeholders: the epoch, year 1
+_LONGEST = 100
+
+
+@lru_cache(maxsize=4096)
+def parse_date(text: str, language: str = "") -> datetime | None:
+    if len(text := " ".join(text.split())) > _LONGEST or not re.search(r"\d", text):
+        return None
+    zone: tzinfo = UTC
+    with suppress(ValueError, OverflowError, KeyError, OSError):
+        if named := _ZONE_NAME.search(text):
+            text, zone = text[: named.start()], ZoneInfo(named[1])
+        if moment := _iso(text) or _rfc_822(text) or _any_spelling(text, language):
+            moment = moment.replace(tzinfo=moment.tzinfo or zone, microsecond=0).astimezone(UTC)
+            return moment if moment.year >= _FIRST_BELIEVABLE_YEAR else None
+    return None
+
+
+def _iso(text: str) -> datetime | None:
+    try:
+        return None if text.isdigit() and len(text) > 8 else datetime.fromisoformat(text.upper())
+    except ValueError:
+        return None
+
+
+def _rfc_822(text: str) -> datetime | None:
+    found = _RFC_822.fullmatch(text.lower())
+    if not found or (found[9] or "") not in _ZONE_HOURS:
+        return None
+    day, month, year, hour, minute, second, zone_hours, zone_minutes, zone = found.groups()
+    if zone_hours:
+        offset = timedelta(hours=int(zone_hours), minutes=int(zone_hours[0] + zone_minutes))
+    else:
+        offset = timedelta(hours=_ZONE_HOURS[zone])
+    century = 0 if len(year) == 4 else 1900 if int(year) > 68 else 2000
+    midnight = datetime(century + int(year), _MONTHS.index(month) + 1, int(day), tzinfo=UTC)
+    clock = timedelta(hours=int(hour), minutes=int(minute), seconds=int(second or 0))
+    return (midnight + clock).replace(tzinfo=timezone(offset))
+
+
+def _any_spelling(text: str, language: str) -> datetime | None:
+    either = _DAY_OR_MONTH.search(text)
+    if (either and int(either[1]) != int(either[2])) or re.match(r"0000|.* -0001 ", text):
+        return None
+
+    import dateparser
+    from dateparser.data.languages_info import language_order
+
+    # "mar" is Tuesday in Italian, and "listopad" another month in Croatian than in Polish.
+    text = _WEEKDAY.sub("", text)
+    own = language.partition("-")[0].lower()
+    for languages in ([own], None) if own in language_order else (None,):
+        moment = dateparser.parse(
+            text,
+            languages=languages,
+            settings={
+                "STRICT_PARSING": True,
+                "PARSERS": ["timestamp", "absolute-time"],
+                "DATE_ORDER": _order(text),
+                "TIMEZONE": "UTC",
+                "RETURN_AS_TIMEZONE_AWARE": bool(re.search(r":.*[^\d\s:.apm]|[+-]\d{4}$", text)),
+            },
+        )
+        if moment:
+            return moment
+    return None
+
+
+def _order(text: str) -> str:
+    if re.match(r"\d{4}", text):
+        return "YMD"
+    return "MDY" if re.match(r"\D|\d\d?[/-](1[3-9]|[23]\d)[/-]", text) else "DMY"

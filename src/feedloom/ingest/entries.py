@@ -1,0 +1,41 @@
+"""What every feed format is read into, before anything is cleaned."""
+
+from dataclasses import dataclass
+
+from feedloom.domain import limits
+from feedloom.domain.errors import SourceError
+from feedloom.domain.records import Blog, Enclosure
+
+
+@dataclass(slots=True)
+class Entry:
+    guid: str = ""
+    link: str = ""  # absolute
+    canonical: str = ""
+    title: str = ""  # plain text
+    html: str = ""
+    is_summary: bool = False
+    base: str = ""  # for the relative links in `html`
+    author: str = ""
+    dates: tuple[str, ...] = ()  # as written, best first
+    tags: tuple[str, ...] = ()
+    language: str = ""
+    image: str = ""
+    enclosures: tuple[Enclosure, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    blog: Blog
+    entries: list[Entry]
+    ttl_seconds: int = 0
+
+
+def check_count(items: int) -> None:
+    if items > limits.ITEMS:
+        raise SourceError(f"the feed has {items:,} items, over the limit of {limits.ITEMS:,} items")
+
+
+def whole_number(value: object) -> int | None:
+    text = str(value).strip()
+    return int(text) or None if text.isascii() and text.isdigit() and len(text) < 16 else None

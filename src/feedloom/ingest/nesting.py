@@ -1,0 +1,36 @@
+"""HTML parsers take quadratic time in the depth of nesting, so depth is measured first."""
+
+import re
+from collections import Counter
+
+from feedloom.domain import limits
+
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)[^<>]*>")
+# Tags that are void, or that the next of their kind closes.
+_FLAT = frozenset(
+    """area base br col embed hr img input link meta param source track wbr a dd dt li option p
+    tbody td tfoot th thead tr""".split()
+)
+_INLINE = frozenset("b big code em font i s small span strike strong sub sup tt u".split())
+_SHAPES = frozenset("circle ellipse line path polygon polyline rect stop use".split())
+
+
+def too_deep(html: str) -> bool:
+    if html.count("<") <= limits.NESTING:
+        return False
+    stack: list[str] = []
+    open_tags: Counter[str] = Counter()
+    for tag in _TAG.finditer(html):
+        name = tag[2].lower()
+        if name in _FLAT or (name in _SHAPES and open_tags["svg"]):
+            continue
+        if not tag[1]:
+            stack.append(name)
+            open_tags[name] += 1
+            if len(stack) > limits.NESTING:
+                return True
+        elif open_tags[name] and (name not in _INLINE or stack[-1] in _INLINE):
+            while (closed := stack.pop()) != name and name not in _INLINE:
+                open_tags[closed] -= 1
+            open_tags[closed] -= 1
+    return False

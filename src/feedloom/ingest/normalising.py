@@ -1,0 +1,111 @@
+"""Turns the entries of any format into items."""
+
+import re
+from collections.abc import Iterable
+
+from feedloom.domain import limits
+from feedloom.domain.digests import digest
+from feedloom.domain.links import guid_key, link_key
+from feedloom.domain.records import Blog, Enclosure, Item, Keys
+from feedloom.domain.text import (
+    EXCERPT_WORDS,
+    HEADING_WORDS,
+    count_words,
+    first_words,
+    fold,
+    one_line,
+    text_key,
+)
+from feedloom.ingest.cleaning import clean
+from feedloom.ingest.dates import parse_date
+from feedloom.ingest.entries import Entry
+
+_EMAIL = re.compile(r"[<(]?(mailto:)?[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+[>)]?")
+_CUT_SHORT = re.compile(
+    r"(\[(…|\.\.\.)\]|(…|\.\.\.)\s*(?i:read|continue|more)\b|(?i:continue reading|read more\W*$))"
+    r"|(…|\.\.\.)$"
+)
+_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}")
+_NO_TAG = {"", "uncategorized", "uncategorised"}
+
+
+def entry_digest(entry: Entry) -> str:
+    return digest(*(getattr(entry, name) for name in Entry.__slots__))
+
+
+def normalise_blog(blog: Blog) -> Blog:
+    return Blog(
+        title=one_line(blog.title, limits.NAME_CHARACTERS),
+        home_url=blog.home_url,
+        description=one_line(blog.description, limits.TITLE_CHARACTERS),
+        author=_person(blog.author),
+        language=_language(blog.language),
+    )
+
+
+def normalise(entry: Entry, raw_digest: str, blog: Blog) -> Item:
+    body = clean(entry.html, entry.base)
+    title = one_line(entry.title, limits.TITLE_CHARACTERS)
+    language = _language(entry.language) or blog.language
+    date = next(filter(None, (parse_date(text, language) for text in entry.dates)), None)
+    enclosures = _enclosures(entry.enclosures)
+    # A comic or a podcast may have no words, and is told apart by its files instead.
+    files = [*body.images, *(enclosure.url for enclosure in enclosures)]
+    keys = Keys(
+        guid=digest(guid_key(entry.guid)) if entry.guid else "",
+        link=link_key(entry.link),
+        title=digest(fold(title) or title) if title else "",
+        date=date.isoformat() if date else "",
+        text=text_key(body.text) or (digest(*files) if files else ""),
+    )
+    image = entry.image or next((link for link in body.images if link.startswith("http")), "")
+    return Item(
+        digest=raw_digest,
+        keys=keys,
+        title=title or first_words(body.text, HEADING_WORDS) or "Untitled",
+        url=entry.link,
+        canonical_url=entry.canonical,
+        author=_person(entry.author),
+        date=date,
+        tags=_tags(entry.tags),
+        language=language,
+        image=image,
+        enclosures=enclosures,
+        html=body.html,
+        excerpt=first_words(body.text, EXCERPT_WORDS),
+        words=count_words(body.text),
+        teaser=entry.is_summary or _CUT_SHORT.search(body.text[-200:]) is not None,
+    )
+
+
+def _person(text: str) -> str:
+    """A name without its e-mail address, which RSS writes as "ada@example.org (Ada)"."""
+    name = one_line(text, 1000)
+    if "@" in name:
+        name = _EMAIL.sub("", name).strip(' ,"')
+        name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
+    return one_line(name, limits.NAME_CHARACTERS)
+
+
+def _language(text: str) -> str:
+    tag = text.strip().replace("_", "-")
+    return tag if _LANGUAGE.fullmatch(tag) else ""
+
+
+def _tags(texts: Iterable[str]) -> tuple[str, ...]:
+    tags: dict[str, str] = {}
+    for text in texts:
+        tag = one_line(text, limits.NAME_CHARACTERS).removeprefix("#")
+        if tag.casefold() not in _NO_TAG:
+            tags.setdefault(tag.casefold(), tag)
+        if len(tags) == limits.TAGS:
+            break
+    return tuple(tags.values())
+
+
+def _enclosures(enclosures: tuple[Enclosure, ...]) -> tuple[Enclosure, ...]:
+    distinct = {
+        file.url: Enclosure(file.url, one_line(file.type, 100).lower(), file.length)
+        for file in enclosures[: limits.ENCLOSURES]
+    }
+    return tuple(distinct.values())

@@ -1,0 +1,28 @@
+"""A parser process: answers jobs on standard input until that is closed."""
+
+import signal
+import sys
+
+import msgspec
+
+from feedloom.domain.text import one_line
+from feedloom.ingest.jobs import Job, Reading
+from feedloom.ingest.reading import read
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    jobs, answers = sys.stdin.buffer, sys.stdout.buffer
+    while size := int.from_bytes(jobs.read(8)):
+        job = msgspec.msgpack.decode(jobs.read(size), type=Job)
+        try:
+            answer = msgspec.msgpack.encode(read(job))
+        except Exception as error:  # one bad source never fails the others
+            problem = f"could not be parsed ({type(error).__name__}: {one_line(str(error), 100)})"
+            answer = msgspec.msgpack.encode(Reading(problem=problem))
+        answers.write(len(answer).to_bytes(8) + answer)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    serve()

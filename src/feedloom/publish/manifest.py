@@ -1,0 +1,94 @@
+"""The record, inside an output folder, of what feedloom wrote there."""
+
+import json
+import os
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import msgspec
+
+from feedloom.domain.errors import FeedloomError
+
+_FORMAT = 1
+
+
+class Written(NamedTuple):
+    content: str  # a digest of the file
+    stamp: str  # a digest of what it was made from
+
+
+class _File(msgspec.Struct):
+    format: int
+    files: dict[str, Written] = {}
+
+
+class Manifest:
+    """Each write is first noted in a journal, so a build that is killed disowns no file."""
+
+    def __init__(self, folder: Path, output: str) -> None:
+        self._path = folder / f".feedloom-{output}.json"
+        self._journal_path = folder / f".feedloom-{output}.journal"
+        self._journal: int | None = None
+        self._saved = self._read()
+        self.files = dict(self._saved)
+        self._attempts: dict[str, set[str]] = {}
+        if self._journal_path.exists():
+            for line in self._journal_path.read_text("utf-8", "replace").split("\n")[:-1]:
+                content, _, name = line.partition(" ")
+                self._attempts.setdefault(name, set()).add(content)
+                self.files[name] = Written(self.files.get(name, (content,))[0], stamp="")
+        if outside := [name for name in self.files if not _is_inside(name)]:
+            raise self._damaged(f"it names {outside[0]!r}, which is outside the folder")
+
+    def owns(self, name: str, content: str) -> bool:
+        written = self.files.get(name)
+        return (written and written.content) == content or content in self._attempts.get(name, ())
+
+    def announce(self, name: str, content: str) -> None:
+        if self._journal is None:
+            self._journal = os.open(
+                self._journal_path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666
+            )
+            os.write(self._journal, b"\n" if self._attempts else b"")
+        os.write(self._journal, f"{content} {name}\n".encode())
+
+    def close(self) -> None:
+        if self._journal is not None:
+            os.close(self._journal)
+
+    def save(self, draft: Path) -> None:
+        if self.files != self._saved:
+            # A line for each file, so that git can merge two of these.
+            lines = ",\n".join(
+                f'{json.dumps(name, ensure_ascii=False)}: ["{content}", "{stamp}"]'
+                for name, (content, stamp) in sorted(self.files.items())
+            )
+            draft.write_bytes(f'{{"format": {_FORMAT}, "files": {{\n{lines}\n}}}}\n'.encode())
+            draft.replace(self._path)
+        self._journal_path.unlink(missing_ok=True)
+
+    def _read(self) -> dict[str, Written]:
+        if not self._path.exists():
+            return {}
+        try:
+            data = msgspec.json.decode(self._path.read_bytes(), type=dict)
+            if isinstance(data.get("format"), int) and data["format"] > _FORMAT:
+                raise FeedloomError(f"{self._path} is from a newer feedloom; upgrade feedloom")
+            return msgspec.convert(data, _File).files
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self._damaged(str(error)) from None
+
+    def _damaged(self, why: str) -> FeedloomError:
+        return FeedloomError(
+            f"{self._path} is damaged ({why}), so nothing there was changed. "
+            "Restore the file, or move the folder away and build again"
+        )
+
+
+def _is_inside(name: str) -> bool:
+    return (
+        not name.startswith("/")
+        and "\\" not in name
+        and ":" not in name
+        and (".." not in name or ".." not in PurePosixPath(name).parts)
+    )

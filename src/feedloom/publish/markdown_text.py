@@ -1,0 +1,72 @@
+"""Sanitised HTML as CommonMark, in which other people's text stays text."""
+
+import re
+import unicodedata
+
+from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_OPTIONS = ConversionOptions(
+    escape_asterisks=True,
+    escape_underscores=True,
+    escape_misc=True,
+    compact_tables=True,
+    expand_abbreviations=False,
+    extract_metadata=False,
+    highlight_style="none",
+    preprocessing=PreprocessingOptions(enabled=False),
+)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>~|]|&(?=#?\w+;)|#$")
+# The converter keeps these as they are in some places, such as an image in a heading.
+_LOOKALIKES = str.maketrans("<>[]`\\\n", "‹›()'/ ")
+# Stands in for a "!" before a link: the converter leaves it bare, which makes an image.
+_BANG = "\ufdd0"
+_EMPHASIS = "em, i, strong, b, del, s, strike, var, dfn, cite"
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def link(text: str, url: str) -> str:
+    return f"[{escape(text)}](<{url}>)"
+
+
+def to_markdown(html: str) -> str:
+    body = LexborHTMLParser(f"<!doctype html><body>{html.replace(_BANG, '')}").body
+    assert body is not None
+    for node in body.css("[alt], [title]"):
+        for name in ("alt", "title"):
+            if value := node.attrs.get(name):
+                node.attrs[name] = value.translate(_LOOKALIKES)
+    for node in body.css(_EMPHASIS):
+        _free_punctuation(node)
+    prepared = re.sub(r"!(?=(?:<[^<>]*>)*<a )", _BANG, body.inner_html or "")
+    return (convert(prepared, _OPTIONS).content or "").replace(_BANG, r"\!").strip("\n")
+
+
+def _free_punctuation(node: LexborNode) -> None:
+    """Markdown cannot open emphasis between a letter and punctuation, as in b*(x)*y."""
+    first = node.first_child
+    if first and first.is_text_node and _edge(node.prev, -1).isalnum():
+        text = first.text()
+        if count := _punctuation(text):
+            node.insert_before(text[:count])
+            first.replace_with(text[count:])
+    last = node.last_child
+    if last and last.is_text_node and _edge(node.next, 0).isalnum():
+        text = last.text()
+        if count := _punctuation(text[::-1]):
+            node.insert_after(text[-count:])
+            last.replace_with(text[:-count])
+
+
+def _edge(node: LexborNode | None, index: int) -> str:
+    text = node.text() if node else ""
+    return text and text[index]
+
+
+def _punctuation(text: str) -> int:
+    """How many characters of punctuation the text starts with."""
+    marks = (unicodedata.category(character)[0] in "PS" for character in text)
+    return next((count for count, is_mark in enumerate(marks) if not is_mark), len(text))

@@ -1,0 +1,95 @@
+"""Judges stored posts: names the new ones, finds their copies, and sets each one's state."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from feedloom.config.site import Site
+from feedloom.domain.digests import digest
+from feedloom.domain.html_text import plain_text
+from feedloom.domain.rules import Filter, Subject
+from feedloom.domain.slugs import post_slugs
+from feedloom.domain.stories import Copy, gather
+from feedloom.domain.verdicts import judge
+from feedloom.services.reporting import Reporter
+from feedloom.store import curation
+from feedloom.store.curation import Case
+from feedloom.store.database import writing
+from feedloom.store.posts import html_of
+from feedloom.store.sources import sources_by_id
+
+_CASES_AT_ONCE = 5000
+
+
+def curate(site: Site, reporter: Reporter) -> None:
+    if not (waiting := curation.count_pending()):
+        return
+    filters = cache(site.filters)
+    with reporter.progress("Sorting posts", waiting) as advance:
+        while judged := _judge_some(filters):
+            advance(judged)
+
+
+def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
+    with writing():
+        sources = sources_by_id()
+        arrivals = curation.pending_cases(sources, _CASES_AT_ONCE)
+        _name([case for case in arrivals if not case.slug])
+        cases = {c.copy.number: c for c in (*curation.related_cases(arrivals, sources), *arrivals)}
+        stories: dict[object, list[Copy]] = defaultdict(list)
+        for number, case in cases.items():
+            stories[case.story or number].append(case.copy)
+
+        settled = {case.copy.number for case in arrivals}
+        disturbed = {case.story for case in arrivals} - {None}
+        judged = []
+        for story in gather([case.copy for case in arrivals], stories.values()):
+            members = [cases[copy.number] for copy in story]
+            if any(case.copy.number in settled or case.story in disturbed for case in members):
+                verdicts = judge(
+                    story,
+                    hidden={case.copy.number for case in members if case.hidden},
+                    objections={
+                        case.copy.number: _objection(case, filters(case.copy.source.key))
+                        for case in members
+                    },
+                )
+                name = min(case.uid for case in members) if len(members) > 1 else None
+                judged += [(case, verdicts[case.copy.number], name) for case in members]
+        curation.save_verdicts(judged, settled)
+    return len(arrivals)
+
+
+def _name(cases: Sequence[Case]) -> None:
+    """Give new posts their slug and id, for good."""
+    marks = [digest(case.copy.source.key, case.digest) for case in cases]
+    choices = [
+        # A post that is only followed leaves the plain slugs to those that are published.
+        post_slugs(case.copy.title, case.copy.published, mark)[
+            0 if case.copy.source.listed else 2 :
+        ]
+        for case, mark in zip(cases, marks, strict=True)
+    ]
+    taken = curation.taken_slugs(slugs[0] for slugs in choices)
+    for case, slugs in zip(cases, choices, strict=True):
+        slug = slugs[0]
+        others = list(slugs[1:])
+        while slug in taken:
+            slug = others.pop(0) if others else f"{slugs[-1]}-{digest(slug)[:8]}"
+            taken |= curation.taken_slugs([slug])
+        taken.add(slug)
+        case.slug, case.uid = slug, digest(case.copy.source.key, slug)
+
+
+def _objection(case: Case, filters: Sequence[Filter]) -> str:
+    if not filters:
+        return ""
+    copy = case.copy
+    subject = Subject(
+        title=copy.title,
+        url=case.url,
+        author=case.author or copy.source.author,
+        tags=tuple(case.tags),
+        text=cache(lambda: " ".join(plain_text(html_of(copy.number)).split())),
+    )
+    return next(filter(None, (rules.objection(subject) for rules in filters)), "")

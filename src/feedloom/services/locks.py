@@ -1,0 +1,23 @@
+"""Keeps two processes from doing the same work on one site at once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import FileLock, Timeout
+
+from feedloom.config.site import Site
+from feedloom.services.reporting import Reporter
+
+
+@contextmanager
+def exclusively(site: Site, work: str, reporter: Reporter) -> Iterator[None]:
+    lock = FileLock(site.state_folder / f"{work}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        reporter.notice(f"Waiting for another {work} of this site to finish...")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

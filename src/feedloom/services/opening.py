@@ -1,0 +1,37 @@
+"""Opens a site's database so that it agrees with feedloom.toml as it is now."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from feedloom.config.site import Site, load_site
+from feedloom.services.curate import curate
+from feedloom.services.reporting import Reporter
+from feedloom.store import schema
+from feedloom.store.database import connected
+from feedloom.store.listing import apply_settings
+
+
+@contextmanager
+def opened(site: Site, reporter: Reporter) -> Iterator[Site]:
+    with connected(site):
+        if backup := schema.ensure_schema(site):
+            reporter.notice(f"Upgraded the database. A copy of the old one is in {backup}")
+        yield refresh(site, reporter)
+
+
+def refresh(site: Site, reporter: Reporter) -> Site:
+    """Read the settings again, apply them, and judge the posts that wait."""
+    site = load_site(site.root, site)
+    for source in apply_settings(site, datetime.now(site.settings.zone).date()):
+        reporter.notice(
+            f"Unlisted {source.shown_url}. Its posts are kept, and come back if you add it again."
+        )
+    curate(site, reporter)
+    return site
+
+
+def migrate(site: Site) -> tuple[int, Path | None]:
+    with connected(site):
+        return schema.migrate(site)

@@ -1,0 +1,45 @@
+"""Finds and makes sites. Nothing here touches a database."""
+
+from pathlib import Path
+
+from feedloom.config.site import SETTINGS_FILE, Site, load_site
+from feedloom.domain.errors import FeedloomError
+
+_FOLDER_FOR_RUN = "feedloom-site"
+
+
+def is_site(folder: Path) -> bool:
+    return (folder / SETTINGS_FILE).is_file()
+
+
+def nearest() -> Path | None:
+    """The nearest site upward, else the one that `run` made below this folder."""
+    here = Path.cwd()
+    return next(filter(is_site, (here, *here.parents, here / _FOLDER_FOR_RUN)), None)
+
+
+def locate(named: Path | None) -> Site:
+    if root := named or nearest():
+        return load_site(root)
+    raise FeedloomError(
+        f"there is no {SETTINGS_FILE} in this folder or above it. "
+        "Make a site with `feedloom init` or `feedloom run URL`, or name one with --site"
+    )
+
+
+def create(root: Path, title: str | None = None) -> Site:
+    from feedloom.config.editing import create_site
+
+    if is_site(root):
+        raise FeedloomError(f"{root.resolve()} is a site already")
+    create_site(root, title or "My planet")
+    return load_site(root)
+
+
+def root_for_run(named: Path | None) -> Path:
+    """Where `run SOURCE` works: in the site at hand, else here if that disturbs nothing."""
+    here = Path.cwd()
+    if root := named or nearest():
+        return root
+    occupied = any(path.name not in (".git", ".DS_Store") for path in here.iterdir())
+    return here / _FOLDER_FOR_RUN if occupied else here

@@ -1,0 +1,71 @@
+"""Lists the sources, and finds the one that a user means."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import redact, source_key
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.listing import aliases
+from feedloom.domain.records import Source
+from feedloom.services.schedule import next_fetch
+from feedloom.store import sources as stored
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    source: Source
+    posts: int
+    latest_post: datetime | None
+    next_fetch_at: datetime | None
+
+    @property
+    def due(self) -> bool:
+        return self.next_fetch_at is not None and self.next_fetch_at <= datetime.now(UTC)
+
+
+def list_sources(site: Site) -> list[Health]:
+    now = datetime.now(UTC)
+    tallies, pauses = stored.tallies(), stored.pauses()
+    return [
+        Health(source, tally.posts, tally.latest, next_fetch(site, source, pauses, now))
+        for source in stored.all_sources()
+        for tally in [tallies.get(source.id, stored.Tally())]
+    ]
+
+
+def at_address(address: str, sources: Sequence[Source]) -> Source | None:
+    """The source that has this address, had it, or leads to it."""
+    key = source_key(address)
+    exact = next((source for source in sources if source.key == key), None)
+    return exact or next((source for source in sources if key in aliases(source)), None)
+
+
+def find_source(text: str, sources: Sequence[Source]) -> Source:
+    """By any of its addresses, also as `feeds` shows it, or by its name."""
+    with suppress(ValueError):
+        if source := at_address(text, sources):
+            return source
+    wanted = text.strip().casefold()
+    found = [s for s in sources if wanted in (s.shown_url.casefold(), s.name.casefold())]
+    if not found:
+        with suppress(ValueError):
+            key = source_key(text)
+            found = [s for s in sources if s.blog.home_url and _key_or_none(s.blog.home_url) == key]
+    if len(found) > 1:
+        urls = ", ".join(source.shown_url for source in found)
+        raise FeedloomError(f"{redact(text)} could be any of {urls}; give the whole address")
+    if not found:
+        raise FeedloomError(
+            f"{redact(text)} is not one of the sources; `feedloom feeds` lists them"
+        )
+    return found[0]
+
+
+def _key_or_none(url: str) -> str | None:
+    try:
+        return source_key(url)
+    except ValueError:
+        return None

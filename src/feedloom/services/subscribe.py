@@ -1,0 +1,93 @@
+"""Adds sources to feedloom.toml, and takes them out."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from feedloom.config.editing import drop_sources, put_sources
+from feedloom.config.site import Site
+from feedloom.domain.addresses import redact, source_key
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.records import Outcome, Source
+from feedloom.services.opening import refresh
+from feedloom.services.reporting import Reporter
+from feedloom.services.sources import at_address, find_source
+from feedloom.store import sources as stored
+from feedloom.store.writer import store_outcomes
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    source: Source
+    was_listed: bool
+    posts: int | None  # None if it was not fetched
+
+
+def add(
+    site: Site,
+    reporter: Reporter,
+    address: str,
+    *,
+    name: str = "",
+    member: str = "",
+    collections: Sequence[str] = (),
+    fetch: bool = True,
+) -> Added:
+    """Add a source, or give new values to one that is listed. The fetch is its first poll."""
+    listed = [source for source in stored.all_sources() if source.listed]
+    present = at_address(address, listed)
+    outcome = None
+    if fetch and not present:
+        outcome = asyncio.run(_try_out(site, address))
+        if not outcome.feed:
+            raise FeedloomError(
+                f"{redact(address)} was not added: {outcome.polling.error}.\n"
+                "To add it all the same, use --no-fetch"
+            )
+        present = at_address(outcome.polling.fetch_url, listed)
+    url = present.url if present else address
+    collections = list(dict.fromkeys((*(present.collections if present else ()), *collections)))
+    put_sources(site, [{"url": url, "name": name, "member": member, "collections": collections}])
+    refresh(site, reporter)
+    if outcome and not present:
+        store_outcomes([replace(outcome, source=_stored(url))])
+        refresh(site, reporter)
+    source = _stored(url)
+    posts = (
+        stored.tallies().get(source.id, stored.Tally()).posts if source.polling.read_at else None
+    )
+    return Added(source, present is not None, posts)
+
+
+def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Site:
+    listed = [source for source in stored.all_sources() if source.listed]
+    missing = [address for address in addresses if not at_address(address, listed)]
+    if missing:
+        put_sources(site, [{"url": address} for address in missing])
+    return refresh(site, reporter)
+
+
+def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]:
+    listed = [source for source in stored.all_sources() if source.listed]
+    chosen = {source.key: source for source in (find_source(text, listed) for text in texts)}
+    drop_sources(site, chosen.keys())
+    refresh(site, reporter)
+    return list(chosen.values())
+
+
+def _stored(url: str) -> Source:
+    return find_source(url, stored.all_sources())
+
+
+async def _try_out(site: Site, address: str) -> Outcome:
+    """Poll a source that is not stored yet."""
+    from feedloom.services.poller import polling
+
+    source = Source(0, source_key(address), address)
+    async with polling(site) as poller, poller.crawler.poll(source, datetime.now(UTC)) as outcome:
+        if outcome is None:
+            raise FeedloomError(
+                f"the server of {redact(address)} asks for a pause; try later or use --no-fetch"
+            )
+        return outcome

@@ -1,0 +1,104 @@
+"""Fetches the sources that are due, and stores and judges what they hold."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from feedloom.config.site import Site
+from feedloom.domain.records import Source
+from feedloom.services.locks import exclusively
+from feedloom.services.opening import refresh
+from feedloom.services.poller import Polled, polling
+from feedloom.services.reporting import Reporter
+from feedloom.services.schedule import next_fetch, paused_until
+from feedloom.services.sources import find_source
+from feedloom.store import sources as stored
+
+
+@dataclass(frozen=True, slots=True)
+class SyncReport:
+    fetched: int
+    unchanged: int
+    failed: int
+    new: int
+    updated: int
+    sources: int  # that could have been polled
+    failing: list[Source]  # whether or not they were tried this time
+    paused: list[tuple[Source, datetime]]
+    next_due: datetime | None
+
+    @property
+    def tried(self) -> int:
+        return self.fetched + self.unchanged + self.failed
+
+    @property
+    def all_failed(self) -> bool:
+        return 0 < self.failed == self.tried
+
+
+def sync(
+    site: Site, reporter: Reporter, only: Sequence[str] = (), force: bool = False
+) -> SyncReport:
+    # A second sync waits, and then finds little due, rather than asking every server again.
+    with exclusively(site, "sync", reporter):
+        now = datetime.now(UTC)
+        sources = [source for source in stored.all_sources() if source.polled]
+        chosen = {find_source(text, sources).id for text in only} or {s.id for s in sources}
+        pauses = stored.pauses()
+        due = [
+            source
+            for source in sources
+            if source.id in chosen
+            and (when := next_fetch(site, source, pauses, now, force))
+            and when <= now
+        ]
+        with reporter.progress("Fetching sources", len(due)) as advance:
+            polls = asyncio.run(_poll_all(site, due, now, advance)) if due else []
+        return _report(refresh(site, reporter), chosen, polls)
+
+
+async def _poll_all(
+    site: Site, sources: Sequence[Source], now: datetime, advance: Callable[[int], None]
+) -> list[Polled]:
+    async def poll(source: Source) -> Polled | None:
+        polled = await poller.poll(source, now)
+        advance(1)
+        return polled
+
+    async with polling(site) as poller:
+        with _first_error():
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(poll(source)) for source in sources]
+    return [polled for task in tasks if (polled := task.result())]
+
+
+@contextmanager
+def _first_error() -> Iterator[None]:
+    """When the database fails, every poll fails for the same reason."""
+    try:
+        yield
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport:
+    now = datetime.now(UTC)
+    sources = [source for source in stored.all_sources() if source.id in chosen]
+    pauses = stored.pauses()
+    failed = sum(bool(polled.error) for polled in polls)
+    fetched = sum(polled.changed for polled in polls)
+    return SyncReport(
+        fetched=fetched,
+        unchanged=len(polls) - fetched - failed,
+        failed=failed,
+        new=sum(len(polled.new_titles) for polled in polls),
+        updated=sum(polled.updated for polled in polls),
+        sources=len(sources),
+        failing=[source for source in sources if source.polling.failures],
+        paused=[(source, until) for source in sources if (until := paused_until(source, pauses))],
+        next_due=min(
+            filter(None, (next_fetch(site, s, pauses, now) for s in sources)), default=None
+        ),
+    )

@@ -1,0 +1,53 @@
+"""Writes many rows with `executemany`, at a fraction of the cost of building models."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import msgspec
+from django.db import connection, models
+
+T = TypeVar("T")
+Row = Mapping[str, Any]
+
+
+def chunks(values: Sequence[T], size: int = 900) -> Iterator[Sequence[T]]:
+    """Pieces small enough for an IN clause."""
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def insert(model: type[models.Model], rows: Sequence[Row]) -> None:
+    """Every row names the same columns. The others take the model's defaults."""
+    if rows:
+        fields = model._meta.concrete_fields
+        defaults = {f.attname: f.get_default() for f in fields if f.has_default()}
+        names = list({**defaults, **rows[0]})
+        columns = ", ".join(map(connection.ops.quote_name, names))
+        values = ", ".join(["%s"] * len(names))
+        sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values})"
+        _execute(sql, model, names, [{**defaults, **row} for row in rows])
+
+
+def update(model: type[models.Model], rows: Sequence[Row]) -> None:
+    """Every row names the same columns, among them the primary key."""
+    if rows:
+        key = model._meta.pk.attname
+        names = [name for name in rows[0] if name != key]
+        changes = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in names)
+        sql = f"UPDATE {model._meta.db_table} SET {changes} WHERE {key} = %s"
+        _execute(sql, model, [*names, key], rows)
+
+
+def _execute(sql: str, model: type[models.Model], names: list[str], rows: Sequence[Row]) -> None:
+    adapters: dict[str, Callable[[Any], Any]] = {
+        "JSONField": lambda value: msgspec.json.encode(value).decode(),
+        "DateTimeField": lru_cache(maxsize=8)(connection.ops.adapt_datetimefield_value),
+    }
+    kinds = {field.attname: field.get_internal_type() for field in model._meta.concrete_fields}
+    columns = []
+    for name in names:
+        values = [row[name] for row in rows]
+        adapt = adapters.get(kinds[name])
+        columns.append(list(map(adapt, values)) if adapt else values)
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, list(zip(*columns, strict=True)))

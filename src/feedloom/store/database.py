@@ -1,0 +1,97 @@
+"""Opens a site's database: SQLite, or PostgreSQL when FEEDLOOM_DATABASE_URL is set."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from django.db import Error, connection, connections, transaction
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import DatabaseError, FeedloomError
+from feedloom.domain.text import one_line
+
+_WRITE_LOCK = int.from_bytes(b"feedloom")
+_BUSY_SECONDS = 120
+
+
+def sqlite_path(site: Site) -> Path:
+    return site.state_folder / "feedloom.sqlite3"
+
+
+def is_postgres() -> bool:
+    return connection.vendor == "postgresql"
+
+
+@contextmanager
+def connected(site: Site) -> Iterator[None]:
+    """Point Django at this site's database. A process has one site open at a time."""
+    url = site.environment.database_url
+    disconnect()
+    default = _postgres(url) if url else _sqlite(sqlite_path(site))
+    connections.settings.update(connections.configure_settings({"default": default}))
+    with suppress(AttributeError):
+        del connections["default"]
+    try:
+        with plain_errors():
+            yield
+    finally:
+        disconnect()
+
+
+def disconnect() -> None:
+    """Close this thread's connection. The next query opens another."""
+    connections.close_all()
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (Error, sqlite3.Error) as error:
+        name = "PostgreSQL" if is_postgres() else connection.settings_dict["NAME"]
+        raise DatabaseError(f"the database ({name}) failed: {one_line(str(error), 300)}") from error
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that no other writer overlaps, so what it reads stays true until it ends."""
+    with transaction.atomic():
+        if is_postgres():
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
+        yield
+
+
+def _sqlite(path: Path) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": _BUSY_SECONDS,
+            "init_command": "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000",
+        },
+    }
+
+
+def _postgres(url: str) -> dict[str, Any]:
+    try:
+        from psycopg import ProgrammingError
+        from psycopg.conninfo import conninfo_to_dict
+    except ImportError:
+        raise FeedloomError(
+            "FEEDLOOM_DATABASE_URL is set, but the driver for PostgreSQL is missing; "
+            "install feedloom with its `postgres` extra"
+        ) from None
+    options: dict[str, Any] = {}
+    with suppress(ProgrammingError):  # its message would quote the password
+        options = conninfo_to_dict(url)
+    if "dbname" not in options:
+        raise FeedloomError("FEEDLOOM_DATABASE_URL must look like postgres://USER:PASS@HOST/NAME")
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": options.pop("dbname"),
+        "OPTIONS": {"connect_timeout": 10, **options},
+    }

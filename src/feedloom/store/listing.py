@@ -1,0 +1,119 @@
+"""Brings the stored sources and members into step with feedloom.toml."""
+
+from dataclasses import asdict
+from datetime import date
+from itertools import count
+from typing import Any
+
+from feedloom.config.settings import SourceSettings
+from feedloom.config.site import Site
+from feedloom.domain.addresses import normalise_address, source_key, without_credentials
+from feedloom.domain.digests import digest
+from feedloom.domain.identity import identify
+from feedloom.domain.listing import claims
+from feedloom.domain.records import Polling, Source
+from feedloom.domain.slugs import slugify
+from feedloom.domain.text import one_line
+from feedloom.store import bulk, models
+from feedloom.store.database import writing
+from feedloom.store.sources import all_sources
+from feedloom.store.writer import known_posts
+
+
+def apply_settings(site: Site, today: date) -> list[Source]:
+    """Returns the sources that were listed until now, and no longer are."""
+    if models.Marker.objects.filter(name="settings", value=site.digest).exists():
+        return []
+    with writing():
+        members = _save_members(site, today)
+        stored = all_sources()
+        formerly = {k: [source_key(url) for url in e.formerly] for k, e in site.entries.items()}
+        claimed = claims(formerly, stored)
+        policies = dict(models.Source.objects.values_list("id", "policy"))
+        new, kept = [], []
+        for key, entry in site.entries.items():
+            row = _row(site, key, entry, members)
+            if claimed[key]:
+                source, *absorbed = claimed[key]
+                _move(source, absorbed, key, entry.url)
+                kept.append({"id": source.id, **row})
+            else:
+                new.append(row)
+        taken = {source.id for sources in claimed.values() for source in sources}
+        dropped = [source for source in stored if source.listed and source.id not in taken]
+        bulk.update(models.Source, [{"id": s.id, "listed": False, "policy": ""} for s in dropped])
+        bulk.update(models.Source, kept)
+        bulk.insert(models.Source, new)
+        changed = [row["id"] for row in kept if row["policy"] != policies[row["id"]]]
+        for ids in bulk.chunks(changed + [source.id for source in dropped]):
+            models.Post.objects.filter(source__in=ids).update(pending=True)
+        models.Marker.objects.update_or_create(name="settings", defaults={"value": site.digest})
+    return dropped
+
+
+def _row(site: Site, key: str, entry: SourceSettings, members: dict[str, int]) -> dict[str, Any]:
+    member = members.get(_member_key(entry.member))
+    return {
+        "key": key,
+        "url": str(entry.url),
+        "given_name": one_line(entry.name),
+        "member_id": member,
+        "collections": list(dict.fromkeys(filter(None, map(one_line, entry.collections)))),
+        "listed": True,
+        "policy": digest(entry.name, member, site.filters(key)),
+    }
+
+
+def _move(source: Source, absorbed: list[Source], key: str, url: str) -> None:
+    row = models.Source.objects.filter(id=source.id)
+    for old in absorbed:
+        _absorb(old, source)
+    if absorbed or key != source.key:
+        former = {k for old in (source, *absorbed) for k in (old.key, *old.former_keys)}
+        row.update(former_keys=sorted(former - {key}))
+    if (
+        url != source.url
+        and without_credentials(normalise_address(url)) != source.polling.fetch_url
+    ):
+        row.update(**asdict(Polling(read_at=source.polling.read_at)))
+
+
+def _absorb(old: Source, new: Source) -> None:
+    """Both addresses were synced. Their copies of each post become one story."""
+    known = known_posts([old.id, new.id])
+    newer = {post.keys: post for post in known[new.id]}
+    for keys, original in identify(newer, known[old.id]).items():
+        if original:
+            pair = models.Post.objects.filter(id__in=[original.number, newer[keys].number])
+            stories = [story for story in pair.values_list("story", flat=True) if story]
+            rest = models.Post.objects.filter(story__in=stories)
+            (pair | rest).update(story=digest(old.key, original.number))
+    models.Post.objects.filter(source__in=[old.id, new.id]).update(source=new.id, pending=True)
+    models.Source.objects.filter(id=old.id).delete()
+
+
+def _member_key(name: str) -> str:
+    return one_line(name).casefold()
+
+
+def _save_members(site: Site, today: date) -> dict[str, int]:
+    """Members outlive their mention in the file, so that they keep their slug and join date."""
+    named = {_member_key(e.member): (e.member, None) for e in reversed(site.entries.values())}
+    described = {_member_key(m.name): (m.name, m.joined) for m in site.settings.members}
+    members = {member.key: member for member in models.Member.objects.all()}
+    slugs = {member.slug for member in members.values()}
+    new = []
+    for key, (name, joined) in sorted((named | described).items()):
+        if member := members.get(key):
+            if (member.name, member.joined) != (one_line(name), joined or member.joined):
+                member.name, member.joined = one_line(name), joined or member.joined
+                member.save()
+        elif key:
+            stem = slugify(name, "member")
+            choices = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+            slugs.add(slug := next(choice for choice in choices if choice not in slugs))
+            new.append(
+                models.Member(key=key, slug=slug, name=one_line(name), joined=joined or today)
+            )
+    models.Member.objects.bulk_create(new)
+    return dict(models.Member.objects.values_list("key", "id"))

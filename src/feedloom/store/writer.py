@@ -1,0 +1,181 @@
+"""Stores the outcomes of polls. A feed's posts and its validators commit together."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Max
+
+from feedloom.domain.dating import date_post
+from feedloom.domain.edits import StoredText, revision, with_best_text
+from feedloom.domain.identity import Known, identify
+from feedloom.domain.records import Feed, Item, Keys, Outcome
+from feedloom.domain.stories import title_keys
+from feedloom.store import bulk, models
+from feedloom.store.database import writing
+from feedloom.store.sources import BLOG_FIELDS, POLLING_FIELDS
+
+Row = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Changes:
+    new_titles: list[str] = field(default_factory=list)
+    updated: int = 0
+
+
+def store_outcomes(outcomes: Sequence[Outcome]) -> list[Changes]:
+    """Posts are matched in here, under the write lock: another sync may be storing them too."""
+    with writing():
+        rows = models.Source.objects.filter(id__in=[outcome.source.id for outcome in outcomes])
+        urls = dict(rows.values_list("id", "url"))
+        # The reply from an address that was changed meanwhile belongs to nobody.
+        current = [o for o in outcomes if urls.get(o.source.id) == o.source.url]
+        known = known_posts([o.source.id for o in current if o.feed])
+        batch = _Batch()
+        changes = {o.source.id: batch.add(o, o.feed, known[o.source.id]) for o in current if o.feed}
+        batch.write()
+        _save_sources(current)
+    return [changes.get(outcome.source.id) or Changes() for outcome in outcomes]
+
+
+def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
+    """By source, oldest first."""
+    known: dict[int, list[Known]] = defaultdict(list)
+    rows = models.Post.objects.filter(source__in=source_ids).order_by("id")
+    for source, digest, number, guids, links, *keys in rows.values_list(
+        *("source", "digest", "id", "former_guids", "former_links"),
+        *("guid_key", "link_key", "title_key", "date_key", "text_key"),
+    ):
+        known[source].append(Known(number, Keys(*keys), tuple(guids), tuple(links), digest))
+    return known
+
+
+class _Edit(NamedTuple):
+    post: Known
+    item: Item
+    seen: datetime
+    changes: Changes
+
+
+class _Batch:
+    def __init__(self) -> None:
+        self._new: list[Row] = []
+        self._edits: list[_Edit] = []
+
+    def add(self, outcome: Outcome, feed: Feed, stored: list[Known]) -> Changes:
+        unchanged = {post.digest: post.keys for post in stored}
+        items: dict[Keys, Item | None] = {}
+        for item in feed.items:
+            if isinstance(item, Item):
+                items.setdefault(item.keys, item)
+            elif item in unchanged:
+                items[unchanged[item]] = None
+        changes = Changes()
+        for position, (keys, post) in enumerate(identify(items, stored).items()):
+            if (given := items[keys]) and post:
+                self._edits.append(_Edit(post, given, outcome.started_at, changes))
+            elif given:
+                self._new.append(_new_row(outcome, given, position))
+                changes.new_titles.append(given.title)
+        return changes
+
+    def write(self) -> None:
+        if self._new:
+            self._insert()
+        for edits in bulk.chunks(self._edits):
+            self._update(edits)
+
+    def _insert(self) -> None:
+        bodies = {(row["source_id"], row["digest"]): row.pop("html") for row in self._new}
+        last = models.Post.objects.aggregate(last=Max("id"))["last"] or 0
+        bulk.insert(models.Post, self._new)
+        inserted = models.Post.objects.filter(id__gt=last).values_list("id", "source", "digest")
+        bulk.insert(models.Body, [{"post_id": n, "html": bodies[s, d]} for n, s, d in inserted])
+
+    def _update(self, edits: Sequence[_Edit]) -> None:
+        stored = models.Post.objects.filter(id__in=[edit.post.number for edit in edits])
+        texts = ("body__html", "text_key", "excerpt", "words", "teaser")
+        before = {
+            row[0]: row[1:] for row in stored.values_list("id", "revision", "updated", *texts)
+        }
+        posts, bodies = [], []
+        for post, item, seen, changes in edits:
+            old_revision, updated, *text = before[post.number]
+            best = with_best_text(item, StoredText(*text))
+            row = _columns(best, *post.former_keys(best.keys))
+            html = row.pop("html")
+            if row["revision"] != old_revision:
+                bodies.append({"post_id": post.number, "html": html})
+                changes.updated += 1
+                updated = seen.replace(microsecond=0)
+            posts.append(row | {"id": post.number, "updated": updated, "pending": True})
+        bulk.update(models.Post, posts)
+        bulk.update(models.Body, bodies)
+
+
+def _new_row(outcome: Outcome, item: Item, position: int) -> Row:
+    backlog = outcome.source.polling.read_at is None
+    dating = date_post(item.date, position, outcome.started_at, backlog)
+    return _columns(item, (), ()) | {
+        "source_id": outcome.source.id,
+        "published": dating.published,
+        "updated": dating.published,
+        "first_seen": outcome.started_at,
+        "dated": dating.dated,
+        "backlog": backlog,
+        "rank": dating.rank,
+    }
+
+
+def _columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[str, ...]) -> Row:
+    title_hash, stem_hash = title_keys(item.title)
+    return {
+        "title": item.title,
+        "url": item.url,
+        "canonical_url": item.canonical_url,
+        "author": item.author,
+        "tags": item.tags,
+        "language": item.language,
+        "image": item.image,
+        "enclosures": item.enclosures,
+        "excerpt": item.excerpt,
+        "words": item.words,
+        "teaser": item.teaser,
+        "html": item.html,
+        "revision": revision(item),
+        "digest": item.digest,
+        "guid_key": item.keys.guid,
+        "link_key": item.keys.link,
+        "title_key": item.keys.title,
+        "date_key": item.keys.date,
+        "text_key": item.keys.text,
+        "former_guids": former_guids,
+        "former_links": former_links,
+        "title_hash": title_hash,
+        "stem_hash": stem_hash or None,
+    }
+
+
+def _save_sources(outcomes: Sequence[Outcome]) -> None:
+    polls = [
+        {"id": o.source.id, "last_fetched_at": o.started_at}
+        | {name: getattr(o.polling, name) for name in POLLING_FIELDS}
+        for o in outcomes
+    ]
+    bulk.update(models.Source, polls)
+    blogs = [(o.source, o.feed.blog) for o in outcomes if o.feed and o.feed.blog != o.source.blog]
+    bulk.update(
+        models.Source,
+        [{"id": s.id} | {name: getattr(blog, name) for name in BLOG_FIELDS} for s, blog in blogs],
+    )
+    # Rules and reasons name the blog and its author.
+    renamed = [
+        source.id
+        for source, blog in blogs
+        if source.polling.read_at
+        and (blog.title, blog.author) != (source.blog.title, source.blog.author)
+    ]
+    models.Post.objects.filter(source__in=renamed).update(pending=True)
