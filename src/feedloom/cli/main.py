@@ -1,5 +1,6 @@
 """The `feedloom` command. Commands import their services when run, so that --help is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -47,6 +48,7 @@ def options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # records come by the ten thousand, and hold no cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

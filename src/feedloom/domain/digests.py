@@ -8,4 +8,4 @@ def digest_bytes(data: bytes) -> str:
 
 
 def digest(*parts: object) -> str:
-    return digest_bytes("\0".join(map(str, parts)).encode(errors="backslashreplace"))
+    return digest_bytes("\0".join(map(str, parts)).encode("utf-8", "backslashreplace"))

@@ -17,7 +17,11 @@ _TRACKING = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_PLAIN = re.compile(r"https?://[a-z0-9.-]+(:\d{1,4})?(/[\w./%~+,=:-]*)?", re.ASCII)
+# Most links need no parsing, which costs more than all other cleaning together.
+_ORIGIN = re.compile(r"https?://[a-z0-9.-]+(?::[1-9]\d{0,3})?(?=/|$)", re.ASCII)
+_PLAIN_PATH = re.compile(
+    r"((?:/(?![./])[\w.%~+,=:@-]*)*)(?:\?([\w.%~+,=:&/-]+))?(#[\w-]+)?", re.ASCII
+)
 _NOT_IN_URLS = re.compile(r'[\x00-\x20\x7f-\x9f"<>\\]')
 
 
@@ -26,8 +30,13 @@ def web_link(reference: str, base: str = "") -> str:
     reference = reference.strip()
     if not reference or len(reference) > limits.URL_CHARACTERS:
         return ""
-    if _PLAIN.fullmatch(reference):
-        return reference
+    rooted = reference[0] == "/"
+    if (origin := _ORIGIN.match(base if rooted else reference)) and (
+        plain := _PLAIN_PATH.fullmatch(reference, 0 if rooted else origin.end())
+    ):
+        path, query, fragment = plain.groups("")
+        query = query and _untracked(query)
+        return f"{origin[0]}{path}{query and '?'}{query}{fragment}"
     try:
         parts = urlsplit(urljoin(base, reference))
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:

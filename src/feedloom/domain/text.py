@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from itertools import takewhile
 
 from feedloom.domain.digests import digest_bytes
 
@@ -21,6 +22,7 @@ _WORD = re.compile(
 # Control characters, direction overrides, lone surrogates and non-characters.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
 _ASCII_FILLER = (string.punctuation + string.whitespace).encode()
+_ASCII_LOWER = bytes(range(256)).lower()
 _GENERAL_PUNCTUATION = re.compile(rb"\xe2[\x80\x81].")
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
@@ -46,19 +48,16 @@ def count_words(text: str) -> int:
     # Wherever such a script matters to the count, it shows early.
     if _UNSPACED.search(text, 0, 500):
         return sum(1 for _ in _WORD.finditer(text))
-    return len(text.split())
+    return len(text.encode().split())
 
 
 def first_words(text: str, count: int) -> str:
     """The opening of a text, on one line, with an ellipsis if there is more."""
-    end = 0
-    for number, word in enumerate(_WORD.finditer(text)):
-        if number == count:
-            while end < len(text) and end - word.start() < 4 and _is_mark(text[end]):
-                end += 1
-            return " ".join(text[:end].split()).rstrip(",;:.…、，。") + "…"
-        end = word.end()
-    return " ".join(text.split())
+    opening = re.match(rf"(?:\s*+(?>{_WORD.pattern})){{{count}}}(?=\s*+\S)", text)
+    if not opening:
+        return " ".join(text.split())
+    marks = takewhile(_is_mark, text[opening.end() : opening.end() + 4])
+    return " ".join(opening[0].split()).rstrip(",;:.…、，。") + "".join(marks) + "…"
 
 
 def _is_mark(character: str) -> bool:
@@ -83,7 +82,7 @@ def unaccent(text: str) -> str:
 
 def text_key(text: str) -> str:
     """Equal for texts that differ only as blog engines make them: in spacing, quotes, dashes."""
-    data = text.replace("\xa0", "").casefold().encode().translate(None, _ASCII_FILLER)
+    data = text.replace("\xa0", "").encode().translate(_ASCII_LOWER, _ASCII_FILLER)
     data = _GENERAL_PUNCTUATION.sub(b"", data)
     return digest_bytes(data) if data else ""
 

@@ -2,11 +2,14 @@
 
 import html as html_text
 import re
+from collections.abc import Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import nh3
 
 from feedloom.domain.html_text import plain_text
+from feedloom.domain.links import web_link
 from feedloom.domain.text import scrub
 from feedloom.ingest.markup import paragraphs
 from feedloom.ingest.nesting import too_deep
@@ -37,25 +40,31 @@ _ATTRIBUTES = {
     "th": {"colspan", "rowspan", "scope"},
     "video": {"src", "poster"},
 }
-_ALLOWED_VALUES = {
-    "class": re.compile(r"language-[\w+#-]+").fullmatch,
-    "href": re.compile(rf"https?://|mailto:|tel:|#{ID_PREFIX}", re.IGNORECASE).match,
-    "id": re.compile(ID_PREFIX).match,
-    "poster": re.compile(r"https?://").match,
-    "src": re.compile(r"https?://|data:image/").match,
-}
+_LANGUAGE = re.compile(r"language-[\w+#-]+")
+_IMAGE = re.compile(r'<img (?:[\w-]+="[^"]*" )*?src="([^"]*)"')
+_base: ContextVar[str] = ContextVar("base")  # nh3's callback takes no arguments of ours
 
 
-def _checked(tag: str, name: str, value: str) -> str | None:
-    allowed = _ALLOWED_VALUES.get(name)
-    return value if allowed is None or allowed(value) else None
+def _attribute(tag: str, name: str, value: str) -> str | None:
+    match name:
+        case "href" if value.startswith(("mailto:", "tel:", f"#{ID_PREFIX}")):
+            return value
+        case "src" if tag == "img" and value.startswith("data:image/"):
+            return value
+        case "href" | "src" | "poster":
+            return web_link(value, _base.get()) or None
+        case "class":
+            return value if _LANGUAGE.fullmatch(value) else None
+        case "id":
+            return value if value.startswith(ID_PREFIX) else None
+    return value
 
 
 _CLEANER = nh3.Cleaner(
     tags=_TAGS,
     clean_content_tags=_DROPPED_WITH_CONTENT,
     attributes=_ATTRIBUTES,
-    attribute_filter=_checked,
+    attribute_filter=_attribute,
     url_schemes={"http", "https", "mailto", "tel", "data"},
     link_rel=None,
     set_tag_attribute_values={
@@ -73,12 +82,25 @@ class Body:
     images: list[str]
 
 
-def clean(html: str, base: str) -> Body:
-    images: list[str] = []
-    if too_deep(html):
-        html = re.sub(r"(?is)<(script|style)\b.*?(</\1\s*>|\Z)", "", html)
-        html = paragraphs(html_text.unescape(re.sub(r"<[/!a-zA-Z][^<>]*>", " ", html)))
-    else:
-        html, images = rewrite(html, base)
-    html = scrub(_CLEANER.clean(html)).strip()
-    return Body(html, plain_text(html), images)
+def clean(posts: Iterable[tuple[str, str]]) -> list[Body]:
+    """Takes the HTML of each post, with the base of its links.
+
+    Step by step rather than post by post: each step's code then stays in the processor's cache.
+    """
+    ready = [(_flat(html) if too_deep(html) else rewrite(html, base), base) for html, base in posts]
+    sanitised = [_sanitise(html, base) for html, base in ready]
+    return [_body(scrub(html).strip()) for html in sanitised]
+
+
+def _sanitise(html: str, base: str) -> str:
+    _base.set(base)
+    return _CLEANER.clean(html)
+
+
+def _body(html: str) -> Body:
+    return Body(html, plain_text(html), list(map(html_text.unescape, _IMAGE.findall(html))))
+
+
+def _flat(html: str) -> str:
+    html = re.sub(r"(?is)<(script|style)\b.*?(</\1\s*>|\Z)", "", html)
+    return paragraphs(html_text.unescape(re.sub(r"<[/!a-zA-Z][^<>]*>", " ", html)))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from feedloom.domain import limits
 from feedloom.domain.digests import digest
 from feedloom.domain.links import guid_key, link_key
-from feedloom.domain.records import Blog, Enclosure, Item, Keys
+from feedloom.domain.records import Blog, Enclosure, Feed, Item, Keys
 from feedloom.domain.text import (
     EXCERPT_WORDS,
     HEADING_WORDS,
@@ -16,9 +16,9 @@ from feedloom.domain.text import (
     one_line,
     text_key,
 )
-from feedloom.ingest.cleaning import clean
+from feedloom.ingest.cleaning import Body, clean
 from feedloom.ingest.dates import parse_date
-from feedloom.ingest.entries import Entry
+from feedloom.ingest.entries import Document, Entry
 
 _EMAIL = re.compile(r"[<(]?(mailto:)?[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+[>)]?")
 _CUT_SHORT = re.compile(
@@ -29,11 +29,25 @@ _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}")
 _NO_TAG = {"", "uncategorized", "uncategorised"}
 
 
-def entry_digest(entry: Entry) -> str:
+def normalise(document: Document, known_digests: frozenset[str]) -> Feed:
+    """Entries that are known already are not cleaned again."""
+    blog = _blog(document.blog)
+    entries = {
+        _entry_digest(entry): entry
+        for entry in document.entries
+        if entry.title or entry.html or entry.link or entry.enclosures
+    }
+    fresh = {key: entry for key, entry in entries.items() if key not in known_digests}
+    bodies = zip(fresh, clean((entry.html, entry.base) for entry in fresh.values()), strict=True)
+    items = {key: _item(key, fresh[key], body, blog) for key, body in bodies}
+    return Feed(blog, tuple(items.get(key, key) for key in entries), document.ttl_seconds)
+
+
+def _entry_digest(entry: Entry) -> str:
     return digest(*(getattr(entry, name) for name in Entry.__slots__))
 
 
-def normalise_blog(blog: Blog) -> Blog:
+def _blog(blog: Blog) -> Blog:
     return Blog(
         title=one_line(blog.title, limits.NAME_CHARACTERS),
         home_url=blog.home_url,
@@ -43,8 +57,7 @@ def normalise_blog(blog: Blog) -> Blog:
     )
 
 
-def normalise(entry: Entry, raw_digest: str, blog: Blog) -> Item:
-    body = clean(entry.html, entry.base)
+def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
     title = one_line(entry.title, limits.TITLE_CHARACTERS)
     language = _language(entry.language) or blog.language
     date = next(filter(None, (parse_date(text, language) for text in entry.dates)), None)

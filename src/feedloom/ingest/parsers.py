@@ -21,7 +21,8 @@ _MOST_PROCESSES = 8
 
 class Parsers:
     def __init__(self) -> None:
-        self._turns = asyncio.Semaphore(min(os.cpu_count() or 1, _MOST_PROCESSES))
+        # One more than the cores, as each process idles between its jobs.
+        self._turns = asyncio.Semaphore(min((os.cpu_count() or 1) + 1, _MOST_PROCESSES))
         self._idle: list[Process] = []
 
     async def read(self, job: Job) -> Reading:

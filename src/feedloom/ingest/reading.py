@@ -6,12 +6,10 @@ from w3lib.encoding import html_to_unicode
 
 from feedloom.domain.addresses import substitute
 from feedloom.domain.errors import SourceError
-from feedloom.domain.records import Feed, Item
 from feedloom.ingest.discovery import advertised_feeds
-from feedloom.ingest.entries import Document
 from feedloom.ingest.jobs import Job, Reading
 from feedloom.ingest.json_feed import read_json_feed
-from feedloom.ingest.normalising import entry_digest, normalise, normalise_blog
+from feedloom.ingest.normalising import normalise
 from feedloom.ingest.xml_feed import read_xml_feed
 
 _JSON = re.compile(r'[^<{]{0,2000}\{\s*"')
@@ -27,20 +25,8 @@ def read(job: Job) -> Reading:
     except SourceError as error:
         return Reading(problem=str(error))
     if document is not None:
-        return Reading(feed=_normalised(document, job.known_digests))
+        return Reading(feed=normalise(document, job.known_digests))
     if _HTML.search(text):
         links = tuple(advertised_feeds(text, job.url))
         return Reading(problem="sent a web page, not a feed", is_page=True, feed_links=links)
     return Reading(problem="sent something that is not a feed" if text.strip() else "sent nothing")
-
-
-def _normalised(document: Document, known_digests: frozenset[str]) -> Feed:
-    blog = normalise_blog(document.blog)
-    items: list[Item | str] = []
-    for entry in document.entries:
-        digest = entry_digest(entry)
-        if digest in known_digests:
-            items.append(digest)
-        elif entry.title or entry.html or entry.link or entry.enclosures:
-            items.append(normalise(entry, digest, blog))
-    return Feed(blog, tuple(items), document.ttl_seconds)

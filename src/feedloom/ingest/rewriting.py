@@ -1,4 +1,4 @@
-"""Makes a post's HTML work away from its blog: absolute links, real images, no frames."""
+"""Makes a post's markup work away from its blog: real images, plain code, no frames."""
 
 import re
 from urllib.parse import unquote
@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from feedloom.domain.links import web_link
 
-ID_PREFIX = "post-"
+ID_PREFIX = "in-text-"
 _LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-echo", "data-url")
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _CANDIDATE = re.compile(r"(\S+?)(?:\s+(\d+(?:\.\d+)?)[wx]\s*(?:,|$)|,\s|\s*$)")
@@ -27,38 +27,43 @@ _PLAYERS = (
     (r"//gist\.github\.com/([\w/-]+)\.js", "https://gist.github.com/"),
 )
 _UNSEEN = '[hidden], [style*="display:none"], [style*="display: none"], .katex-html, .feedflare'
+# Building a tree costs more than sanitising, and many posts have nothing that needs one.
+_WORK = re.compile(
+    r"""<(?=[a-z])(?:iframe|embed|script|noscript|source
+        |pre(?!><code\ class="language-(?-i:[a-z0-9]{1,30})">[^<]*+</code></pre>)
+        |img(?!\ src="https?://(?![^"]*(?:feed|stat|pixel))[\w./:-]+"
+               (?:\ (?:alt|title|style|loading)="[^"<>]*"|\ (?:width|height)="[1-9]\d+")*\ ?/?>)
+        |\w++\s(?!href="[^"\#\s][^"]*">)[^<>]*?(?:hidden|none|katex|flare|\#))""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
-def rewrite(html: str, base: str) -> tuple[str, list[str]]:
-    """The HTML, still unsafe, and the addresses of its images."""
+def rewrite(html: str, base: str) -> str:
+    """The result is still unsafe, and its links still relative."""
+    return rewrite_tree(html, base) if _WORK.search(html) else html
+
+
+def rewrite_tree(html: str, base: str) -> str:
     tree = LexborHTMLParser(f"<!doctype html><body>{html}")
     body = tree.body
     if body is None:
-        return "", []
-    if "<noscript" in html:
-        _settle_noscript(body)
-    if "hidden" in html or "none" in html or "katex" in html or "feedflare" in html:
-        for node in reversed(body.css(_UNSEEN)):
-            if node.tag not in ("img", "body"):
-                node.decompose()
-    images = []
-    anchors = []
+        return ""
+    _settle_noscript(body)
     # Last first, so that nothing is visited after the element around it has gone.
-    for node in reversed(body.css("a, img, pre, iframe, embed, script, audio, video, source")):
-        match node.tag:
-            case "a":
-                anchors += _fix_link(node, base)
-            case "img":
-                images += _fix_image(node, base)
-            case "pre":
-                _fix_code(node, tree)
-            case "iframe" | "embed" | "script":
-                _link_to_embed(node, base, tree)
-            case _:
-                _fix_media(node, base)
-    if anchors or " id=" in html:
-        _fix_anchors(body, {anchor for anchor in anchors if anchor}, base)
-    return body.inner_html or "", images[::-1]
+    for node in reversed(list(dict.fromkeys(body.css(_UNSEEN)))):
+        if node.tag not in ("img", "body"):
+            node.decompose()
+    for node in reversed(body.css("img, pre, iframe, embed, script, source")):
+        if node.tag == "img":
+            _fix_image(node, base)
+        elif node.tag == "pre":
+            _fix_code(node, tree)
+        elif node.tag != "source":
+            _link_to_embed(node, base, tree)
+        elif node.parent and node.parent.tag not in ("audio", "video"):
+            node.decompose()
+    _fix_footnotes(body, base)
+    return body.inner_html or ""
 
 
 def _settle_noscript(body: LexborNode) -> None:
@@ -85,31 +90,23 @@ def _is_lazy(node: LexborNode) -> bool:
     return lazy or _PLACEHOLDER.search(attributes.get("src") or "data:") is not None
 
 
-def _fix_link(node: LexborNode, base: str) -> list[str]:
-    """Returns the name that the link points to, if that is within the post."""
-    href = (node.attrs.get("href") or "").strip()
-    if href.startswith("#"):
-        node.attrs["href"] = href
-        return [unquote(href[1:]) or "#"]
-    if not href.lower().startswith(("mailto:", "tel:")):
-        _set(node, "href", web_link(href, base))
-    return []
-
-
-def _fix_anchors(body: LexborNode, wanted: set[str], base: str) -> None:
-    """Footnotes keep working, under ids that cannot clash with the page's own."""
+def _fix_footnotes(body: LexborNode, base: str) -> None:
+    """Links within the post keep working, under ids that cannot clash with the page's own."""
+    links = body.css('a[href^="#"]')
+    wanted = {unquote(link.attrs.sget("href")[1:]) for link in links}
     found = set()
-    for node in body.css("[id], a[name]"):
-        name = node.id or node.attrs.get("name") or ""
-        _set(node, "id", ID_PREFIX + name if name in wanted and name not in found else "")
-        found.add(name)
-    for link in body.css('a[href^="#"]') if wanted else ():
-        href = link.attrs["href"] or ""
-        within = unquote(href[1:]) in found
-        _set(link, "href", f"#{ID_PREFIX}{href[1:]}" if within else web_link(href, base))
+    for node in body.css("[id], a[name]") if links else ():
+        name = node.id or node.attrs.sget("name")
+        if name in wanted and name not in found:
+            node.attrs["id"] = ID_PREFIX + name
+            found.add(name)
+    for link in links:
+        name = link.attrs.sget("href")[1:]
+        within = unquote(name) in found
+        link.attrs["href"] = f"#{ID_PREFIX}{name}" if within else web_link(f"#{name}", base)
 
 
-def _fix_image(node: LexborNode, base: str) -> list[str]:
+def _fix_image(node: LexborNode, base: str) -> None:
     attributes = {name: value.strip() for name, value in node.attributes.items() if value}
     source = next((attributes[n] for n in _LAZY_SOURCES if n in attributes), "")
     source = source or attributes.get("src", "")
@@ -121,14 +118,13 @@ def _fix_image(node: LexborNode, base: str) -> list[str]:
     speck = {attributes.get("width"), attributes.get("height")} <= {"0", "1", "0px", "1px"}
     if not source or _TRACKER.search(source) or (speck and not _is_lazy(node)):
         node.decompose()
-        return []
+        return
     if re.search(r"\b(wp-smiley|emoji)\b", attributes.get("class", "")) and "alt" in attributes:
         node.replace_with(attributes["alt"])
-        return []
+        return
     if speck:
         del node.attrs["width"], node.attrs["height"]
     node.attrs["src"] = source
-    return [source]
 
 
 def _largest(source_set: str) -> str:
@@ -138,15 +134,19 @@ def _largest(source_set: str) -> str:
 
 def _fix_code(pre: LexborNode, tree: LexborHTMLParser) -> None:
     """Every code block becomes <pre><code class="language-x">text</code></pre>."""
-    holders = [pre.css_first("code"), pre, pre.parent, pre.parent and pre.parent.parent]
-    language = next(filter(None, map(_language, filter(None, holders))), "")
-    if pre.css_first("img"):
+    inside = list(pre.traverse())[1:]
+    if any(node.tag == "img" for node in inside):
         return
-    for line_break in pre.css("br"):
-        line_break.replace_with("\n")
-    for line in pre.css("div, p"):
-        if line.next and not line.text().endswith("\n") and not line.next.text().startswith("\n"):
-            line.insert_after("\n")
+    holders = [*inside[:2], pre, pre.parent, pre.parent and pre.parent.parent]
+    language = next(filter(None, map(_language, filter(None, holders))), "")
+    for node in reversed(inside):
+        if node.tag == "br":
+            node.replace_with("\n")
+        elif node.tag in ("script", "style", "button"):
+            node.decompose()
+        elif node.tag in ("div", "p") and node.next:
+            ends_line = node.text().endswith("\n") or node.next.text().startswith("\n")
+            node.insert_after("" if ends_line else "\n")
     code = tree.create_node("code")
     code.insert_child(pre.text())
     if language:
@@ -179,18 +179,3 @@ def _link_to_embed(node: LexborNode, base: str, tree: LexborHTMLParser) -> None:
         paragraph.insert_child(link)
         node.insert_before(link if node.parent and node.parent.tag == "p" else paragraph)
     node.decompose()
-
-
-def _fix_media(node: LexborNode, base: str) -> None:
-    if node.tag == "source" and node.parent and node.parent.tag not in ("audio", "video"):
-        node.decompose()
-        return
-    for name in ("src", "poster"):
-        _set(node, name, web_link(node.attrs.get(name) or "", base))
-
-
-def _set(node: LexborNode, name: str, value: str) -> None:
-    if value:
-        node.attrs[name] = value
-    elif name in node.attrs:
-        del node.attrs[name]

@@ -1,7 +1,7 @@
 """Judges stored posts: names the new ones, finds their copies, and sets each one's state."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from feedloom.config.site import Site
@@ -36,14 +36,10 @@ def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
         arrivals = curation.pending_cases(sources, _CASES_AT_ONCE)
         _name([case for case in arrivals if not case.slug])
         cases = {c.copy.number: c for c in (*curation.related_cases(arrivals, sources), *arrivals)}
-        stories: dict[object, list[Copy]] = defaultdict(list)
-        for number, case in cases.items():
-            stories[case.story or number].append(case.copy)
-
         settled = {case.copy.number for case in arrivals}
         disturbed = {case.story for case in arrivals} - {None}
         judged = []
-        for story in gather([case.copy for case in arrivals], stories.values()):
+        for story in _regrouped(arrivals, cases):
             members = [cases[copy.number] for copy in story]
             if any(case.copy.number in settled or case.story in disturbed for case in members):
                 verdicts = judge(
@@ -58,6 +54,20 @@ def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
                 judged += [(case, verdicts[case.copy.number], name) for case in members]
         curation.save_verdicts(judged, settled)
     return len(arrivals)
+
+
+def _regrouped(arrivals: Sequence[Case], cases: Mapping[int, Case]) -> list[list[Copy]]:
+    """Most posts have a title like no other, and need no comparing."""
+    titles = Counter(key for case in cases.values() for key in case.title_hashes if key)
+    stories: dict[object, list[Copy]] = defaultdict(list)
+    alone = {}
+    for number, case in cases.items():
+        if case.story or any(titles[key] > 1 for key in case.title_hashes if key):
+            stories[case.story or number].append(case.copy)
+        else:
+            alone[number] = [case.copy]
+    rivals = [case.copy for case in arrivals if case.copy.number not in alone]
+    return [*alone.values(), *gather(rivals, stories.values())]
 
 
 def _name(cases: Sequence[Case]) -> None:

@@ -19,13 +19,12 @@ def chunks(values: Sequence[T], size: int = 900) -> Iterator[Sequence[T]]:
 def insert(model: type[models.Model], rows: Sequence[Row]) -> None:
     """Every row names the same columns. The others take the model's defaults."""
     if rows:
-        fields = model._meta.concrete_fields
-        defaults = {f.attname: f.get_default() for f in fields if f.has_default()}
-        names = list({**defaults, **rows[0]})
+        defaulted = [field.attname for field in model._meta.concrete_fields if field.has_default()]
+        names = list(dict.fromkeys((*rows[0], *defaulted)))
         columns = ", ".join(map(connection.ops.quote_name, names))
         values = ", ".join(["%s"] * len(names))
         sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values})"
-        _execute(sql, model, names, [{**defaults, **row} for row in rows])
+        _execute(sql, model, names, rows)
 
 
 def update(model: type[models.Model], rows: Sequence[Row]) -> None:
@@ -43,11 +42,12 @@ def _execute(sql: str, model: type[models.Model], names: list[str], rows: Sequen
         "JSONField": lambda value: msgspec.json.encode(value).decode(),
         "DateTimeField": lru_cache(maxsize=8)(connection.ops.adapt_datetimefield_value),
     }
-    kinds = {field.attname: field.get_internal_type() for field in model._meta.concrete_fields}
+    fields = {field.attname: field for field in model._meta.concrete_fields}
     columns = []
     for name in names:
-        values = [row[name] for row in rows]
-        adapt = adapters.get(kinds[name])
+        given = name in rows[0]
+        values = [row[name] for row in rows] if given else [fields[name].get_default()] * len(rows)
+        adapt = adapters.get(fields[name].get_internal_type())
         columns.append(list(map(adapt, values)) if adapt else values)
     with connection.cursor() as cursor:
         cursor.executemany(sql, list(zip(*columns, strict=True)))
