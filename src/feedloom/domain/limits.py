@@ -1,4 +1,4 @@
-"""How much feedloom takes from a stranger's server. docs/limits.md says what happens past each."""
+"""How much feedloom takes from a stranger's server. docs/operations.md says what happens past it."""
 
 RESPONSE_BYTES = 32 * 1024 * 1024
 REDIRECTS = 10

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import nh3
 
@@ -48,7 +49,7 @@ _base: ContextVar[str] = ContextVar("base")  # nh3's callback takes no arguments
 def _attribute(tag: str, name: str, value: str) -> str | None:
     match name:
         case "href" if value.startswith(("mailto:", "tel:", f"#{ID_PREFIX}")):
-            return value
+            return quote(value, safe="%#:@?&=+,;/")
         case "src" if tag == "img" and value.startswith("data:image/"):
             return value
         case "href" | "src" | "poster":

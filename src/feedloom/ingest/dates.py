@@ -16,7 +16,7 @@ _RFC_822 = re.compile(
     rf"(?:[a-z]+,? ?)?(\d\d?)[ -]({'|'.join(_MONTHS)})[ -](\d{{4}}|\d\d) "
     r"(\d\d?):?(\d\d)(?::(\d\d))? ?(?:([+-]\d\d):?(\d\d)|([a-z]*))"
 )
-_WEEKDAY = re.compile(r"^[^\d,]+, (?=\d\d? \D)")
+_WEEKDAY = re.compile(r"^[^\d,]+\d?, (?=\d\d? \D)")
 _DAY_OR_MONTH = re.compile(r"(?<![\d/-])(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d\d")
 _ZONE_NAME = re.compile(r"[ \[]([A-Z][a-z]+/[A-Za-z_/-]+)\]?$")
 _FIRST_BELIEVABLE_YEAR = 1971  # earlier dates are placeholders: the epoch, year 1

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import msgspec
 from feedloom.domain.errors import FeedloomError
 
 _FORMAT = 1
+_ATTEMPT = re.compile(r"\n(\w+) (.+)\t")  # a line that was cut short has no tab
 
 
 class Written(NamedTuple):
@@ -33,8 +35,7 @@ class Manifest:
         self.files = dict(self._saved)
         self._attempts: dict[str, set[str]] = {}
         if self._journal_path.exists():
-            for line in self._journal_path.read_text("utf-8", "replace").split("\n")[:-1]:
-                content, _, name = line.partition(" ")
+            for content, name in _ATTEMPT.findall(self._journal_path.read_text("utf-8", "replace")):
                 self._attempts.setdefault(name, set()).add(content)
                 self.files[name] = Written(self.files.get(name, (content,))[0], stamp="")
         if outside := [name for name in self.files if not _is_inside(name)]:
@@ -49,8 +50,7 @@ class Manifest:
             self._journal = os.open(
                 self._journal_path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666
             )
-            os.write(self._journal, b"\n" if self._attempts else b"")
-        os.write(self._journal, f"{content} {name}\n".encode())
+        os.write(self._journal, f"\n{content} {name}\t".encode())
 
     def close(self) -> None:
         if self._journal is not None:

@@ -10,6 +10,7 @@ _OPTIONS = ConversionOptions(
     escape_asterisks=True,
     escape_underscores=True,
     escape_misc=True,
+    autolinks=False,
     compact_tables=True,
     expand_abbreviations=False,
     extract_metadata=False,

@@ -1,0 +1,86 @@
+import errno
+import itertools
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.hosts import Host
+from support.postgres import Postgres, find_programs
+from support.sites import Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=["sqlite", "postgres"], default="sqlite")
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("no_skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not (programs := find_programs()):
+        pytest.skip("PostgreSQL's initdb is not installed")
+    server = Postgres(programs)
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def new_site(request, tmp_path):
+    sites = []
+
+    def make(database=None):
+        on_postgres = (database or request.config.getoption("database")) == "postgres"
+        url = request.getfixturevalue("postgres").new_database() if on_postgres else None
+        sites.append(Site(tmp_path / f"home{len(sites)}", url))
+        return sites[-1]
+
+    yield make
+    for site in sites:
+        site.close()
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()
+
+
+@pytest.fixture
+def new_host():
+    """Each host has an address of its own, and so is a domain of its own."""
+    hosts = []
+    addresses = (f"127.0.0.{number}" for number in itertools.count(1))
+
+    def make(address=None, tls=None):
+        address = address or next(addresses)
+        try:
+            hosts.append(Host(address, tls))
+        except OSError as error:
+            if error.errno != errno.EADDRNOTAVAIL:
+                raise
+            pytest.skip(f"this system has no loopback address {address}")
+        return hosts[-1]
+
+    yield make
+    for host in hosts:
+        host.close()
+
+
+@pytest.fixture
+def host(new_host):
+    return new_host()

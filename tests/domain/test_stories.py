@@ -1,0 +1,127 @@
+import itertools
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from feedloom.domain.records import Blog, Source
+from feedloom.domain.stories import Copy, gather, leader, title_keys
+from feedloom.domain.verdicts import judge
+
+ADA = Source(1, "ada", "https://ada.example/", listed=True, blog=Blog("Ada's notes"))
+TEAM = Source(2, "team", "https://team.example/", listed=True, blog=Blog("Team blog"))
+OPENING = "The old radio on our shelf had hummed for years, so I opened the case"
+numbers = itertools.count()
+
+
+def day(number):
+    return datetime(2025, 3, number, tzinfo=UTC)
+
+
+def copy(source, **values):
+    number = next(numbers)
+    usual = {
+        "title": "Radio repair",
+        "link": f"{source.key}.example/{number}",
+        "canonical": "",
+        "text": f"text {number}",
+        "words": 200,
+        "teaser": False,
+        "excerpt": f"excerpt {number}",
+        "published": day(1),
+        "dated": True,
+        "first_seen": day(20),
+    }
+    return Copy(number, source, **usual | values)
+
+
+def stories(*copies):
+    found = gather(copies, [[one] for one in copies])
+    return sorted(sorted(copies.index(one) for one in story) for story in found)
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["RADIO REPAIR!", "Radio repair | Team blog", "Radio repair – Medium", "“Radio-repair”"],
+)
+def test_titles_are_similar_case_punctuation_and_site_name_aside(title):
+    assert stories(copy(ADA, text="x"), copy(TEAM, text="x", title=title)) == [[0, 1]]
+    assert set(title_keys(title)) & set(title_keys("Radio repair")) - {""}
+
+
+def test_each_blog_may_add_its_own_name():
+    one = copy(ADA, text="x", title="Radio repair · Ada's notes")
+    assert stories(one, copy(TEAM, text="x", title="Radio repair | Team Blog")) == [[0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({}, {}),
+        ({"text": "x", "words": 49}, {"text": "x", "words": 49}),
+        ({"text": "x"}, {"text": "x", "title": "Something else"}),
+        ({"link": "l"}, {"link": "l", "title": "A reply"}),
+        ({"text": "x", "title": "Show - Spring"}, {"text": "x", "title": "Show - Autumn"}),
+        ({"text": "x", "title": "Show"}, {"text": "x", "title": "Show - Episode 2"}),
+        ({"link": ""}, {"link": ""}),
+        ({"excerpt": OPENING}, {"excerpt": OPENING[:50] + "…", "teaser": True, "words": 9}),
+    ],
+)
+def test_these_stay_two_posts(one, other):
+    assert stories(copy(ADA, **one), copy(TEAM, **other)) == [[0], [1]]
+
+
+def test_a_link_or_a_canonical_link_joins_posts():
+    assert stories(copy(ADA, link="l"), copy(TEAM, link="l")) == [[0, 1]]
+    assert stories(copy(ADA, link="l"), copy(TEAM, canonical="l")) == [[0, 1]]
+
+
+def test_one_members_teaser_joins_the_full_post():
+    teaser = copy(replace(TEAM, member="Ada"), excerpt=OPENING[:50] + " […]", teaser=True, words=9)
+    assert stories(copy(replace(ADA, member="Ada"), excerpt=OPENING), teaser) == [[0, 1]]
+
+
+def test_a_repost_on_one_blog_needs_the_same_long_text():
+    assert stories(copy(ADA, text="x"), copy(ADA, text="x", published=day(9))) == [[0, 1]]
+    assert stories(copy(ADA, link="now"), copy(ADA, link="now")) == [[0], [1]]
+
+
+def test_a_weekly_page_in_two_feeds_pairs_up_week_by_week():
+    weeks = [
+        copy(source, link="now", text=f"week {n}", words=5, published=day(n))
+        for n in (1, 8)
+        for source in (ADA, TEAM)
+    ]
+    assert stories(*weeks) == [[0, 1], [2, 3]]
+
+
+def test_a_story_outlasts_an_edit_but_not_a_rewrite():
+    original, edited = copy(ADA), copy(TEAM)
+    assert gather([edited], [[original, edited]]) == [[original, edited]]
+    rewritten = replace(edited, title="Beans")
+    assert len(gather([rewritten], [[original, rewritten]])) == 2
+
+
+def test_the_earliest_leads_unless_a_canonical_link_names_the_original():
+    early, late = copy(TEAM), copy(ADA, published=day(2))
+    assert leader([late, early]) is early
+    assert leader([late, replace(early, canonical=late.link)]) is late
+
+
+def test_a_backdated_copy_never_displaces_another_members_post():
+    theirs = copy(replace(ADA, member="Ada"), published=day(5))
+    backdated = copy(replace(TEAM, member="Mallory"), first_seen=day(21))
+    assert leader([backdated, theirs]) is theirs
+    own = replace(backdated, source=replace(TEAM, member="Ada"))
+    assert leader([own, theirs]) is own
+
+
+def test_only_a_post_that_can_be_shown_leads():
+    story = [
+        copy(replace(ADA, listed=False)),
+        *(copy(TEAM, published=day(n)) for n in (2, 3, 4, 5)),
+    ]
+    verdicts = judge(story, {story[1].number}, {story[2].number: "a rule"})
+    states = [verdicts[one.number].state for one in story]
+    assert states == ["unlisted", "hidden", "filtered", "shown", "duplicate"]
+    assert [bool(verdicts[one.number].reason) for one in story] == [True, True, True, False, True]

@@ -1,0 +1,56 @@
+import pytest
+
+from feedloom.ingest.dates import parse_date
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2025-03-04T10:00:00Z", "2025-03-04t10:00:00.250z", "2025-03-04 11:00:00 +0100"),
+        *("20250304T100000Z", "2025/3/4 10:00:00", "2025-03-04 10:00:00 UTC", "1741082400"),
+        *("Tue, 04 Mar 2025 10:00:00 GMT", "4 Mar 25 1000 Z", "Tue,4 Mar 2025 06:30 -03:30"),
+        *("Fri, 04 Mar 2025 05:00:00 EST", "04 Mar 2025 12:00:00 CEST", "04 Mar 2025 15:30 IST"),
+        *(
+            "04 Mar 2025 18:00:00 GMT+8",
+            "04 Mar 2025 21:00 AEDT",
+            "4 March 2025 11:00 Europe/Berlin",
+        ),
+        *("Tuesday, March 4th, 2025 at 10:00 am", "Tue Mar 04 2025 11:00:00 GMT+0100 (CET)"),
+        *("Tue Mar 4 10:00:00 UTC 2025", "mar, 04 mar 2025 11:00:00 +0100", "04.03.2025 10:00"),
+        *("Di, 04 Mär 2025 11:00:00 +0100", "вт, 04 мар 2025 13:00:00 +0300", "2025年3月4日 10:00"),
+        *(
+            "4 de marzo de 2025 10:00",
+            "화, 04 3월 2025 19:00:00 +0900",
+            "T3, 04 Th3 2025 17:00:00 +0700",
+        ),
+        *(
+            "Tue, 04 Mar 2025 10:00:00 +0000 (UTC)",
+            "Tue, 04 Mar 2025 11:00:00 +01",
+            "04 Mar 2025 10:00",
+        ),
+        *("2025-03-04T11:00:00+01:00[Europe/Paris]", "March 4, 2025 2:00 AM PST"),
+    ],
+)
+def test_any_unambiguous_spelling_is_read(text):
+    assert parse_date(text).isoformat() == "2025-03-04T10:00:00+00:00"
+
+
+def test_the_feeds_language_settles_a_month_name():
+    assert parse_date("1 listopada 2024", "pl").month == 11
+    assert parse_date("1 listopada 2024", "hr-HR").month == 10
+
+
+def test_day_and_month_may_stand_either_way_if_only_one_fits():
+    assert parse_date("25/03/2025") == parse_date("03/25/2025") == parse_date("2025-03-25")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", "soon", "2 days ago", "March 2025", "03/04/2025", "2025-13-45", "9" * 200),
+        *("Thu, 01 Jan 1970 00:00:00 GMT", "0001-01-01T00:00:00+01:00", "0000-00-00 00:00:00"),
+        *("Mon, 01 Jan 0001 00:00:00 +0000", "Wed, 30 Nov -0001 00:00:00 +0000"),
+    ],
+)
+def test_ambiguous_dates_and_placeholders_are_no_dates(text):
+    assert parse_date(text) is None

@@ -1,0 +1,25 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from feedloom.config.reading import parse_settings
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_the_references_are_in_step_with_the_code():
+    for path, text in runpy.run_path(ROOT / "docs/references.py")["pages"]().items():
+        assert path.read_text("utf-8") == text, "run `make docs`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_example_settings_are_valid(page):
+    text = page.read_text("utf-8")
+    for name, anchor in re.findall(r"\]\(([\w/]+\.md)#?([\w-]*)\)", text):
+        headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text("utf-8"), re.MULTILINE)
+        assert anchor in ("", *(heading.lower().replace(" ", "-") for heading in headings))
+    for example in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
+        parse_settings(example, page)

@@ -1,0 +1,89 @@
+from html import escape as escape_html
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
+
+from feedloom.ingest.cleaning import clean
+from feedloom.publish.markdown_text import escape, to_markdown
+
+RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+awkward = st.lists(
+    st.sampled_from([*"\\`*_[]()<>#!&|~-+=:\"'1.a \n", "<script>", "&amp;", "](x)", "```"]),
+    max_size=10,
+).map("".join)
+
+
+def markdown(html):
+    return to_markdown(clean([(html, "https://blog.example/")])[0].html)
+
+
+def rendered(text):
+    return LexborHTMLParser(RENDERER.render(text)).body
+
+
+def test_the_result_is_markdown_not_html():
+    html = '<h2>Parts</h2><ul><li><b>One</b> <a href="/a">link</a></li></ul><img src="/p" alt="P">'
+    assert markdown(html) == (
+        "## Parts\n\n- **One** [link](https://blog.example/a)\n\n![P](https://blog.example/p)"
+    )
+
+
+@settings(max_examples=500)
+@given(awkward, awkward)
+def test_text_reads_the_same_when_rendered(one, other):
+    body = rendered(markdown(f"<p>{escape_html(one)}<br>{escape_html(other)}</p>"))
+    assert body.text().split() == f"{one} {other}".split()
+    assert {node.tag for node in body.traverse()} <= {"body", "p", "br"}
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        *("<h2>{0}</h2>", "<ul><li>{0}</li></ul>", "<blockquote>{0}</blockquote>", "<em>{0}</em>"),
+        *(
+            "<p>{0}<code>{0}</code>{0}</p>",
+            "<p><code>{0}</code><code>{0}</code></p>",
+            "<kbd>{0}</kbd>",
+        ),
+        '<p>{0}<a href="/{0}" title="{0}">{0}</a>{0}</p>',
+        '<h2><img src="/{0}" alt="{0}"></h2><img src="/{0}" alt="{0}" title="{0}">',
+        "<table><tr><td>{0}</td><td><code>{0}</code></td><td><pre>{0}</pre></td></tr></table>",
+        '<a href="/"><pre>{0}</pre></a><ul><li><pre>{0}</pre></li></ul><h2><pre>{0}</pre></h2>',
+        '<a href="mailto:{0}">mailto:{0}</a><video src="/{0}">{0}</video>',
+        "<math><mi>{0}</mi></math><details><summary>{0}</summary>{0}</details>",
+        "<dl><dt>{0}</dt><dd>{0}</dd></dl><ruby>{0}<rt>{0}</rt></ruby><q>{0}</q>",
+    ],
+)
+@settings(max_examples=200)
+@given(text=awkward)
+def test_text_never_becomes_a_tag(place, text):
+    tokens = RENDERER.parse(markdown(place.format(escape_html(f"{text}<b>"))))
+    kinds = {inner.type for token in tokens for inner in (token, *(token.children or ()))}
+    assert not kinds & {"html_inline", "html_block"}
+
+
+@given(awkward)
+def test_code_stays_byte_for_byte(text):
+    code = f"if x:\n\t{text}  \n\n\n    end\n"
+    body = rendered(markdown(f'<pre class="lang-py">{escape_html(code)}</pre>'))
+    assert body.css_first("pre > code.language-py").text() == code
+
+
+def test_an_exclamation_before_a_link_makes_no_image():
+    body = rendered(markdown('<p>Wow!<a href="/a">link</a></p>'))
+    assert body.inner_html.strip() == '<p>Wow!<a href="https://blog.example/a">link</a></p>'
+
+
+def test_emphasis_between_letters_leaves_no_asterisks():
+    assert (
+        rendered(markdown("<p>これは<b>「東京」</b>です</p>")).text().strip()
+        == "これは「東京」です"
+    )
+
+
+@given(awkward.map(lambda text: " ".join(f"a{text}".split())))
+def test_an_escaped_title_is_the_text_of_its_link(title):
+    assert rendered(f"- [{escape(title)}](./a.md)").css_first("a").text() == title

@@ -1,0 +1,62 @@
+import pytest
+
+from feedloom.domain.errors import FeedloomError
+from feedloom.publish.output import OutputFolder
+
+
+def build(path, files, then=lambda: None):
+    with OutputFolder(path, "site") as folder:
+        for name, text in files.items():
+            folder.offer(name, text, lambda text=text: text)
+        then()
+    return folder.changes
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def contents(path):
+    return {str(p.relative_to(path)): p.read_text() for p in path.rglob("*") if p.is_file()}
+
+
+def test_an_interrupted_build_disowns_no_file(tmp_path):
+    folder, clean = tmp_path / "folder", tmp_path / "clean"
+    build(folder, {"a": "1", "b": "1"})
+    for version in "23":
+        with pytest.raises(KeyboardInterrupt):
+            build(folder, {"a": version, "b": version, "c/d": version}, then=interrupt)
+    assert build(folder, {"a": "1", "b": "4"}).kept == []
+    build(clean, {"a": "1", "b": "4"})
+    assert contents(folder) == contents(clean)
+
+
+def test_a_checkout_that_changes_line_ends_is_no_edit(tmp_path):
+    build(tmp_path, {"a": "1"})
+    with OutputFolder(tmp_path, "site") as folder:
+        folder.offer("a", "lines", lambda: "1\n2\n")
+    (tmp_path / "a").write_bytes(b"1\r\n2\r\n")
+    assert build(tmp_path, {"a": "3"}).written == 1
+
+
+def test_a_symbolic_link_is_someone_elses(tmp_path):
+    build(tmp_path / "out", {"a": "1"})
+    (tmp_path / "out/a").rename(tmp_path / "elsewhere")
+    (tmp_path / "out/a").symlink_to(tmp_path / "elsewhere")
+    assert build(tmp_path / "out", {"a": "2"}).kept == ["a"]
+    assert (tmp_path / "out/a").read_text() == "1"
+
+
+@pytest.mark.parametrize(
+    ("manifest", "problem"),
+    [
+        ("<<<<<<< HEAD", "damaged"),
+        ('{"format": 1, "files": {"../a": ["x", "y"]}}', "outside the folder"),
+        ('{"format": 99, "files": 1}', "newer feedloom"),
+    ],
+)
+def test_a_manifest_that_cannot_be_trusted_stops_the_build(tmp_path, manifest, problem):
+    (tmp_path / ".feedloom-site.json").write_text(manifest)
+    with pytest.raises(FeedloomError, match=problem):
+        build(tmp_path, {"a": "1"})
+    assert contents(tmp_path) == {".feedloom-site.json": manifest}

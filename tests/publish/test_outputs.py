@@ -1,0 +1,116 @@
+import posixpath
+from urllib.parse import unquote
+
+import feedparser
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
+
+from support.feeds import item, prose, rss
+
+HOSTILE = [
+    '"><script>alert(1)</script>',
+    "key: value # [not](a link) \\ 'x' *y*",
+    "--- {{ 1 }} {% raw %} \u2060 🎉",
+    "null",
+]
+
+
+def front_matter(text):
+    return yaml.safe_load(text.removeprefix("---\n").partition("\n---\n")[0])
+
+
+def test_any_title_tag_or_name_stays_text(site, host):
+    items = (
+        item(f"p{n}", title=text, category=text, author=text) for n, text in enumerate(HOSTILE)
+    )
+    site.configure(host.serve("/feed", rss(*items, title=HOSTILE[0])), title=HOSTILE[0]).run("run")
+    posts = site.json("posts")
+    assert [post["title"] for post in posts] == HOSTILE
+    for post in posts:
+        head = front_matter(site.read(f"markdown/posts/{post['slug']}.md"))
+        assert head["title"] == head["author"] == head["tags"][0] == post["title"]
+        page = LexborHTMLParser(site.read(f"public/posts/{post['slug']}/index.html"))
+        assert page.css_first("h1").text() == post["title"]
+    assert not any(b"<script" in data for data in site.files("public").values())
+    index = LexborHTMLParser(MarkdownIt().render(site.read("markdown/index.md")))
+    assert [link.text() for link in index.css("a")] == HOSTILE
+    assert [
+        entry.title for entry in feedparser.parse(site.read("public/feed.xml")).entries
+    ] == HOSTILE
+
+
+def test_markdown_has_a_file_for_each_post_and_an_index_of_all(site, host):
+    site.configure(host.serve("/feed", rss(item("Radio", category="DIY")))).run("run")
+    host.serve("/feed", rss(item("Beans", 2)))
+    site.run("run", "--force")
+    assert site.read("markdown/index.md") == (
+        "# My planet\n\n"
+        "- [Beans](./posts/beans.md) (Workbench)\n"
+        "- [Radio](./posts/radio.md) (Workbench)\n"
+    )
+    assert site.read("markdown/posts/radio.md") == (
+        '---\ntitle: "Radio"\ndate: 2025-03-01T10:00:00Z\nauthor: "Workbench"\nsource: "Workbench"\n'
+        'source_url: "https://blog.example/radio/"\ntags: ["DIY"]\nexcerpt: "All about Radio."\n---\n\n'
+        "All about Radio.\n"
+    )
+
+
+def test_every_post_is_reached_from_the_front_page_by_relative_links(site, host):
+    dates = [f"15 {month} 2024 10:00 GMT" for month in ("Jan", "Jun", "Dec")]
+    items = (item(f"Пост {n}", pubDate=dates[n % 3]) for n in range(40))
+    site.configure(host.serve("/feed", rss(*items))).run("run")
+    files = site.files("public")
+    seen, waiting = set(), {"public/index.html"}
+    while waiting:
+        seen.add(name := waiting.pop())
+        for link in LexborHTMLParser(files[name]).css("[href]") if name.endswith(".html") else ():
+            if ":" not in (href := unquote(link.attributes["href"])):
+                target = posixpath.join(
+                    posixpath.dirname(name), href, "index.html" * href.endswith("/")
+                )
+                waiting |= {posixpath.normpath(target.rstrip("/"))} - seen
+    assert files.keys() - seen == {"public/404.html", "public/.feedloom-site.json"}
+
+
+def test_months_follow_the_sites_time_zone(site, host):
+    feed = host.serve("/feed", rss(item("Late", pubDate="Tue, 31 Dec 2024 23:00:00 GMT")))
+    site.configure(feed, timezone="Africa/Kampala").run("run")
+    assert "1 January 2025" in site.read("public/2025/01/index.html")
+
+
+def test_the_feed_is_valid_atom_that_credits_each_blog(site, host):
+    head = "<link>https://blog.example/</link>"
+    site.configure(
+        host.serve("/feed", rss(item("Radio"), head=head)), url="example.org/planet"
+    ).run("run")
+    feed = feedparser.parse(site.read("public/feed.xml"))
+    assert (feed.version, feed.bozo, feed.feed.link) == (
+        "atom10",
+        False,
+        "https://example.org/planet/",
+    )
+    [entry] = feed.entries
+    assert (entry.link, entry.source.title) == ("https://blog.example/radio/", "Workbench")
+    assert entry.content[0].value == "<p>All about Radio.</p>"
+
+
+def test_with_excerpts_no_full_text_is_on_the_site(site, host):
+    feed = host.serve("/feed", rss(item("Radio", description=prose("word"))))
+    site.configure(feed, site={"content": "excerpt"}).run("run")
+    published = b"".join(site.files("public").values())
+    assert b"word49" in published
+    assert b"word50" not in published
+
+
+def test_a_named_output_is_built_whatever_outputs_says(site):
+    site.configure(outputs=["markdown"], site={"dir": "www"}).run("build")
+    assert not (site.path / "www").exists()
+    site.run("build", "site")
+    assert "No posts yet" in site.read("www/index.html")
+
+
+@pytest.mark.parametrize("folder", [".", ".."])
+def test_the_site_is_never_built_around_the_private_files(site, folder):
+    assert "site.dir" in site.configure(site={"dir": folder}).run("build", status=1).stderr
