@@ -92,7 +92,8 @@ def test_a_cross_post_stays_merged_when_its_original_is_edited(site, host):
 
 
 def test_characters_that_a_database_refuses_are_dropped(site, host):
-    feed = r'{"title": "a\u0000", "items": [{"id": "\u0000", "title": "b\ud800\u001b", "tags": ["c\u0000"],'
+    feed = r'{"title": "a\u0000", "items": [{"id": "\u0000", "title": "b\ud800\u001b",'
+    feed += r' "tags": ["c\u0000"],'
     feed += r' "url": "https://blog.example/%00", "content_html": "<p>d\u0000&#0;</p>"}]}'
     site.configure(host.serve("/feed", feed)).run("run")
     [post] = site.json("posts")

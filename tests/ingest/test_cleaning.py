@@ -50,7 +50,7 @@ def test_the_real_picture_is_shown_once(html):
         ("<pre>a<br>  b &lt;i&gt;</pre>", "<pre><code>a\n  b &lt;i&gt;</code></pre>"),
         ("<pre><div>a</div><div>b</div></pre>", "<pre><code>a\nb</code></pre>"),
         (
-            '<div class="language-Ruby x"><div><pre><code><span>a</span> b</code></pre></div></div>',
+            '<div class="language-Ruby x"><div><pre><code><b>a</b> b</code></pre></div></div>',
             '<div><div><pre><code class="language-ruby">a b</code></pre></div></div>',
         ),
         (
@@ -68,7 +68,7 @@ def test_html_works_away_from_its_blog(html, result):
 
 
 def test_text_has_breaks_between_blocks_and_none_inside_words():
-    html = '<h2>Un<b>break</b>able</h2><p>a&nbsp;&lt;b&gt;<br>c <img alt="x > y" src="/i"> &amp;lt;</p>'
+    html = '<h2>Un<b>break</b>able</h2>a&nbsp;&lt;b&gt;<br>c <img alt=">" src="/i"> &amp;lt;'
     assert cleaned(html).text.split() == ["Unbreakable", "a", "<b>", "c", "&lt;"]
 
 
@@ -87,7 +87,8 @@ markup = st.lists(
         """<script> </script> <svg> </svg> <math> </math> <mtext> <table> <td> <style> </style> <p>
         <noscript> </noscript> <!-- --> <![CDATA[ <textarea> <template> <form> <select> <iframe> " >
         <img_src=x_onerror=x()> <a_href="javascript:x()"> <a_href=" <a_title=" </a> </div> </main>
-        <base_href=//x> <meta_http-equiv=refresh> <div_style="position:fixed"_id=main> text &lt; <pre>
+        <base_href=//x> <meta_http-equiv=refresh> <div_style="position:fixed"_id=main>
+        text &lt; <pre>
         <pre><code_class="language-c">a</code></pre> <img_src="https://a.example/p.png"_alt="a"_/>
         <a_href="/x"> <a_href="#x"> <b_id="x"> <video_poster="javascript:x()"> <p_hidden>""".split()
     ).map(lambda piece: piece.replace("_", " ")),

@@ -11,7 +11,8 @@ FORMATS = {
     "RSS 0.90": """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
         xmlns="http://my.netscape.com/rdf/simple/0.9/"><channel><title>Workbench</title></channel>
         <item><title>Radio</title><link>https://blog.example/radio</link>
-        <description>It hums.</description><pubDate>1 Mar 2025 10:00 GMT</pubDate></item></rdf:RDF>""",
+        <description>It hums.</description>
+        <pubDate>1 Mar 2025 10:00 GMT</pubDate></item></rdf:RDF>""",
     "RSS 0.91": """<!DOCTYPE rss PUBLIC "-//Netscape Communications//DTD RSS 0.91//EN" "rss.dtd">
         <rss version="0.91"><channel><title>Workbench</title><item><title>Radio</title>
         <link>/radio</link><description>It hums.</description>
@@ -21,7 +22,8 @@ FORMATS = {
         <channel><title>Workbench</title></channel><item r:about="https://blog.example/radio">
         <title>Radio</title><description>It hums.</description>
         <d:date>2025-03-01T11:00+01:00</d:date></item></r:RDF>""",
-    "RSS 2.0, undeclared prefixes": """<rss><channel><title>Workbench</title><item><title>Radio</title>
+    "RSS 2.0, undeclared prefixes": """<rss><channel><title>Workbench</title>
+        <item><title>Radio</title>
         <media:title>No</media:title><guid>https://blog.example/radio</guid>
         <description>No</description><content:encoded>It hums.</content:encoded>
         <dc:date>2025-03-01T10:00:00Z</dc:date></item></channel></rss>""",
@@ -29,9 +31,11 @@ FORMATS = {
         <entry><title>Radio</title><link rel="alternate" href="https://blog.example/radio"/>
         <modified>2025-04-01T10:00:00Z</modified><issued>2025-03-01T10:00:00Z</issued>
         <content type="text/html" mode="base64">SXQgaHVtcy4=</content></entry></feed>""",
-    "Atom 1.0, prefixed": """<a:feed xmlns:a="http://www.w3.org/2005/Atom"><a:title>Workbench</a:title>
+    "Atom 1.0, prefixed": """<a:feed xmlns:a="http://www.w3.org/2005/Atom">
+        <a:title>Workbench</a:title>
         <a:entry><a:title>Radio</a:title><a:link rel="replies" href="/no"/><a:link href="radio"/>
-        <a:updated>2025-03-01T10:00:00Z</a:updated><a:summary>It hums.</a:summary></a:entry></a:feed>""",
+        <a:updated>2025-03-01T10:00:00Z</a:updated>
+        <a:summary>It hums.</a:summary></a:entry></a:feed>""",
     "JSON Feed": """{"title": "Workbench", "items": [7, {"id": 1, "title": "Radio", "tags": null,
         "url": "/radio", "content_text": "It hums.", "date_published": "2025-03-01T10:00:00Z"}]}""",
 }
@@ -72,6 +76,13 @@ def test_an_atom_text_title_is_taken_literally():
 def test_an_untitled_post_is_shown_by_its_first_words():
     [post] = items_of(rss(item("x", title=None, description="<p>a b c d e f g h i j k l</p>")))
     assert (post.title, post.keys.title) == ("a b c d e f g h i j…", "")
+
+
+def test_an_excerpt_is_prose_where_there_is_any():
+    table = "<table><tr><td>1</td><td>2</td></tr></table>"
+    mixed = f"<p>Before <ruby>紙<rt>かみ</rt></ruby>.</p><pre>x</pre>{table}<p>And after.</p>"
+    posts = items_of(rss(item("a", description=mixed), item("b", description=table)))
+    assert [post.excerpt for post in posts] == ["Before 紙. And after.", "1 2"]
 
 
 def test_xhtml_content_becomes_html():

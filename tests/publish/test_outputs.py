@@ -51,8 +51,9 @@ def test_markdown_has_a_file_for_each_post_and_an_index_of_all(site, host):
         "- [Radio](./posts/radio.md) (Workbench)\n"
     )
     assert site.read("markdown/posts/radio.md") == (
-        '---\ntitle: "Radio"\ndate: 2025-03-01T10:00:00Z\nauthor: "Workbench"\nsource: "Workbench"\n'
-        'source_url: "https://blog.example/radio/"\ntags: ["DIY"]\nexcerpt: "All about Radio."\n---\n\n'
+        '---\ntitle: "Radio"\ndate: 2025-03-01T10:00:00Z\nauthor: "Workbench"\n'
+        'source: "Workbench"\nsource_url: "https://blog.example/radio/"\n'
+        'tags: ["DIY"]\nexcerpt: "All about Radio."\n---\n\n'
         "All about Radio.\n"
     )
 

@@ -8,6 +8,8 @@ _INLINE_TAG = re.compile(
     rf"|strike|sub|sup|tt|var|wbr){_ATTRIBUTES}"
 )
 _TAG = re.compile(rf"</?\w+{_ATTRIBUTES}")
+_ASIDE = re.compile(r"<(pre|table|figcaption|rt|rp)\b.*?(</\1>|\Z)", re.DOTALL)
+_OPENING_CHARACTERS = 2000
 
 
 def plain_text(html: str) -> str:
@@ -16,3 +18,11 @@ def plain_text(html: str) -> str:
         text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", " ")
         text = text.replace("&amp;", "&")
     return text.strip()
+
+
+def opening_prose(html: str, text: str) -> str:
+    """`text`, the plain text of `html`, without the code, tables and captions near its start."""
+    if not _ASIDE.search(html, 0, _OPENING_CHARACTERS):
+        return text
+    prose = plain_text(_ASIDE.sub(lambda found: "" if found[1][0] == "r" else " ", html))
+    return prose if len(prose) >= min(len(text) / 2, 100) else text

@@ -1,4 +1,4 @@
-"""How much feedloom takes from a stranger's server. docs/operations.md says what happens past it."""
+"""How much feedloom takes from a stranger's server. See docs/operations.md."""
 
 RESPONSE_BYTES = 32 * 1024 * 1024
 REDIRECTS = 10

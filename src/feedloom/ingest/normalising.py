@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from feedloom.domain import limits
 from feedloom.domain.digests import digest
+from feedloom.domain.html_text import opening_prose
 from feedloom.domain.links import guid_key, link_key
 from feedloom.domain.records import Blog, Enclosure, Feed, Item, Keys
 from feedloom.domain.text import (
@@ -72,10 +73,11 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
         text=text_key(body.text) or (digest(*files) if files else ""),
     )
     image = entry.image or next((link for link in body.images if link.startswith("http")), "")
+    prose = opening_prose(body.html, body.text)
     return Item(
         digest=raw_digest,
         keys=keys,
-        title=title or first_words(body.text, HEADING_WORDS) or "Untitled",
+        title=title or first_words(prose, HEADING_WORDS) or "Untitled",
         url=entry.link,
         canonical_url=entry.canonical,
         author=_person(entry.author),
@@ -85,7 +87,7 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
         image=image,
         enclosures=enclosures,
         html=body.html,
-        excerpt=first_words(body.text, EXCERPT_WORDS),
+        excerpt=first_words(prose, EXCERPT_WORDS),
         words=count_words(body.text),
         teaser=entry.is_summary or _CUT_SHORT.search(body.text[-200:]) is not None,
     )
