@@ -23,6 +23,30 @@ def test_a_bad_database_url_is_an_error_without_the_password(site, url):
     assert "hunter2" not in error
 
 
+def _with_an_older_database(site, host):
+    site.configure(host.serve("/feed", rss(item("Radio")))).sync()
+    site.sql("DROP TABLE post_words")
+    site.sql("DELETE FROM django_migrations WHERE name LIKE '0002%'")
+    return site
+
+
+def test_sqlite_migrates_by_itself_after_a_backup(new_site, host):
+    site = _with_an_older_database(new_site("sqlite"), host)
+    assert "A copy of the old one" in site.run("feeds").stderr
+    assert site.titles("search", "radio") == ["Radio"]
+    [backup] = site.path.glob(".feedloom/backups/*")
+    site.run("hide", "radio")
+    site.run("restore", backup, "--yes")
+    assert site.titles("search", "radio") == ["Radio"]
+
+
+def test_postgres_with_data_waits_for_migrate(new_site, host):
+    site = _with_an_older_database(new_site("postgres"), host)
+    assert "feedloom migrate" in site.run("posts", status=1).stderr
+    assert "Applied 1 migration" in site.run("migrate").stdout
+    assert site.titles("search", "radio") == ["Radio"]
+
+
 def test_a_database_from_a_newer_release_is_refused(site):
     site.configure().run("feeds")
     site.sql(

@@ -104,12 +104,16 @@ def test_5_a_bad_source_fails_no_other_and_removes_nothing(site, host):
         assert site.read("public/posts/radio/index.html") == radio
 
 
-def test_6_a_source_that_is_not_listed_is_not_published(site, host):
-    site.configure(host.serve("/a", rss(item("Diary"), title="Private"))).run("run")
-    site.configure().run("run")
-    published = b"".join(name.encode() + data for name, data in site.files().items()).lower()
-    assert not any(word in published for word in (b"diary", b"private", host.base.encode()))
-    assert site.titles("posts", "--all") == ["Diary"]
+def test_6_following_a_feed_never_publishes_it(site, new_site, host):
+    public = host.serve("/a", rss(item("Radio", 2, description=prose("x"))))
+    copy = item("Radio", description=prose("x"), link="https://private.example/")
+    site.configure(public).run("addfeed", "Private", host.serve("/b", rss(item("Diary"), copy)))
+    site.run("run")
+    assert site.titles("browse", 5) == ["Radio", "Diary"]
+    unfollowed = new_site().configure(public)
+    unfollowed.run("run")
+    assert site.files() == unfollowed.files()
+    assert site.read("feedloom.toml") == unfollowed.read("feedloom.toml")
 
 
 def test_7_a_build_touches_only_its_own_unedited_files(site, host):

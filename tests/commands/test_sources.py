@@ -27,6 +27,8 @@ def test_add_checks_the_blog_and_that_is_its_first_poll(site, host):
         "state": "ok",
         "error": None,
         "posts": 1,
+        "listed": True,
+        "added_by": None,
         "latest_post_at": "2025-03-01T10:00:00Z",
         "failing_since": None,
     }

@@ -121,7 +121,18 @@ def test_only_a_post_that_can_be_shown_leads():
         copy(replace(ADA, listed=False)),
         *(copy(TEAM, published=day(n)) for n in (2, 3, 4, 5)),
     ]
-    verdicts = judge(story, {story[1].number}, {story[2].number: "a rule"})
+    verdicts = judge(story, {story[4].number: True}, {story[1].number: "a rule"})
     states = [verdicts[one.number].state for one in story]
-    assert states == ["unlisted", "hidden", "filtered", "shown", "duplicate"]
-    assert [bool(verdicts[one.number].reason) for one in story] == [True, True, True, False, True]
+    assert states == ["unlisted", "filtered", "shown", "duplicate", "hidden"]
+    assert [bool(verdicts[one.number].reason) for one in story] == [True, True, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("member", "unhidden", "state"),
+    [("", None, "hidden"), ("Ada", None, "hidden"), ("Bo", None, "shown"), ("", False, "shown")],
+)
+def test_a_hidden_original_takes_its_copies_along_but_not_another_members(member, unhidden, state):
+    original = copy(replace(ADA, member="Ada"))
+    other = copy(replace(TEAM, member=member), published=day(2))
+    verdicts = judge([original, other], {original.number: True, other.number: unhidden}, {})
+    assert verdicts[other.number].state == state

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing
 
@@ -106,7 +107,30 @@ class Site:
         for process in self.processes:
             if process.poll() is None:
                 process.kill()
-                process.communicate()
+                process.wait()
+
+
+class Lines:
+    """The output of a running process, as it arrives."""
+
+    def __init__(self, stream):
+        self.lines = []
+        self._thread = threading.Thread(target=self._gather, args=(stream,), daemon=True)
+        self._thread.start()
+
+    def _gather(self, stream):
+        for line in stream:
+            self.lines.append(line.rstrip("\n"))
+
+    def having(self, text):
+        return [line for line in self.lines if text in line]
+
+    def wait_for(self, text, times=1):
+        eventually(lambda: len(self.having(text)) >= times)
+
+    def all(self):
+        self._thread.join()
+        return self.lines
 
 
 def eventually(condition, seconds=60):

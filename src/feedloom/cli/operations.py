@@ -1,12 +1,44 @@
-"""migrate."""
+"""backup, restore and migrate."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from feedloom.cli.options import SiteOption
-from feedloom.cli.terminal import say, short_path
+from feedloom.cli.options import SiteOption, YesOption, open_site, reporter
+from feedloom.cli.terminal import confirm, say, short_path
 from feedloom.domain.text import counted
 
 app = typer.Typer()
+
+
+@app.command()
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="Default: in .feedloom/backups/.")
+    ] = None,
+    site: SiteOption = None,
+) -> None:
+    """Copy the database and feedloom.toml into one file. Safe while a sync runs."""
+    from feedloom.services.backups import back_up
+
+    with open_site(site, or_personal=True) as opened:
+        say(short_path(back_up(opened, "backup", file)))
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="From `backup` or `reset`.")],
+    yes: YesOption = False,
+    site: SiteOption = None,
+) -> None:
+    """Go back to a backup. What it replaces is backed up first."""
+    from feedloom.services.backups import restore, root_to_restore
+
+    restored = restore(root_to_restore(site, file), reporter, file, lambda text: confirm(text, yes))
+    say(f"Restored {counted(restored.posts, 'post')} in {restored.root}")
+    if restored.replaced:
+        say(f"What was there before is in {short_path(restored.replaced)}")
 
 
 @app.command()

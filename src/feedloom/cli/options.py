@@ -24,15 +24,16 @@ SiteOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 reporter = TerminalReporter()
 
 
 @contextmanager
-def open_site(folder: Path | None) -> Iterator["Site"]:
-    from feedloom.services.sites import locate
+def open_site(folder: Path | None, or_personal: bool = False) -> Iterator["Site"]:
+    from feedloom.services.sites import locate, locate_for_reader
 
-    found = locate(folder)
+    found = locate_for_reader(folder) if or_personal else locate(folder)
 
     from feedloom.services.opening import opened
 

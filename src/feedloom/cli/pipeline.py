@@ -47,9 +47,12 @@ def sync(
     site: SiteOption = None,
 ) -> None:
     """Fetch the sources that are due, and store their posts."""
+    from feedloom.services.sites import is_site, nearest, personal_root
     from feedloom.services.sync import sync
 
-    with open_site(site) as opened:
+    with open_site(site, or_personal=is_site(personal_root())) as opened:
+        if not site and opened.root != nearest():
+            reporter.notice(f"This folder is in no site, so this is your own: {opened.root}")
         report = sync(opened, reporter, sources or (), force)
     print_sync(report, as_json)
     print_failures(report)

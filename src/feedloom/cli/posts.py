@@ -1,17 +1,28 @@
-"""posts."""
+"""posts, why, hide and unhide."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from feedloom.cli import shapes
-from feedloom.cli.options import JsonOption, SiteOption, open_site
-from feedloom.cli.terminal import complain, print_json_array, say, width
+from feedloom.cli.options import JsonOption, SiteOption, open_site, reporter
+from feedloom.cli.terminal import (
+    complain,
+    local_time,
+    print_json,
+    print_json_array,
+    say,
+    width,
+    wrapped,
+)
 from feedloom.domain.records import Post, PostState
+from feedloom.domain.times import utc_text
 
 app = typer.Typer()
 
 _ON_A_TERMINAL = 20
+PostArgument = Annotated[str, typer.Argument(metavar="URL", help="A post's link, slug or id.")]
 
 
 @app.command()
@@ -29,7 +40,7 @@ def posts(
 
     if limit is None and width() and not as_json:
         limit = _ON_A_TERMINAL
-    with open_site(site) as opened:
+    with open_site(site, or_personal=True) as opened:
         found, total = service.latest(every, limit or None)
         if as_json:
             print_json_array(shapes.post(*pair) for pair in service.with_html(found))
@@ -40,6 +51,45 @@ def posts(
         complain("There are no posts to show yet. `feedloom feeds` shows how the sources are.")
     elif len(found) < total:
         complain(f"The newest {len(found):,} of {total:,}. For all of them, use --limit 0.")
+
+
+@app.command()
+def why(post: PostArgument, as_json: JsonOption = False, site: SiteOption = None) -> None:
+    """Tell where a post came from, and why it is shown or not."""
+    from feedloom.services.explain import explain
+
+    with open_site(site, or_personal=True) as opened:
+        accounts = explain(opened, post, utc_text if as_json else local_time)
+    if as_json:
+        print_json({"state": accounts[0].state, "reason": " ".join(accounts[0].sentences)})
+    else:
+        say("\n\n".join("\n".join(map(wrapped, account.sentences)) for account in accounts))
+
+
+@app.command()
+def hide(post: PostArgument, site: SiteOption = None) -> None:
+    """Keep a post and its copies out of every output, through later syncs too."""
+    _set_hidden(post, site, hidden=True)
+
+
+@app.command()
+def unhide(post: PostArgument, site: SiteOption = None) -> None:
+    """Undo `hide`."""
+    _set_hidden(post, site, hidden=False)
+
+
+def _set_hidden(text: str, site: Path | None, hidden: bool) -> None:
+    from feedloom.services.posts import set_hidden
+
+    with open_site(site, or_personal=True) as opened:
+        changed = set_hidden(opened, reporter, text, hidden)
+    for post in changed:
+        because = f": {post.reason}" if post.reason and post.state is not PostState.HIDDEN else ""
+        say(f"“{post.title}” on {post.source.name} is {post.state}{because}.")
+    if not changed:
+        say(f"It is {'hidden already' if hidden else 'not hidden'}.")
+    elif any(post.source.listed for post in changed):
+        say("`feedloom build` brings the outputs up to date.")
 
 
 def _line(post: Post, day: str) -> str:

@@ -48,6 +48,8 @@ def source(health: "Health") -> dict[str, object]:
         "posts": health.posts,
         "last_fetched_at": _time(source.last_fetched_at),
         "next_fetch_at": _time(health.next_fetch_at),
+        "listed": source.listed,
+        "added_by": source.added_by or None,
         "latest_post_at": _time(health.latest_post),
         "failing_since": _time(source.polling.failing_since),
     }

@@ -1,5 +1,6 @@
-"""add, remove and feeds."""
+"""add, remove, import, export and feeds."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -65,17 +66,55 @@ def remove(
             say(f"Removed {source.name} from feedloom.toml.")
 
 
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="OPML, or a list of URLs.")],
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Follow them in the current profile instead.")
+    ] = False,
+    site: SiteOption = None,
+) -> None:
+    """Add a list of blogs to feedloom.toml, without fetching them."""
+    from feedloom.services.blogrolls import import_list
+
+    with open_site(site, or_personal=follow) as opened:
+        result = import_list(opened, reporter, file, follow)
+    say(
+        f"Found {counted(result.found, 'feed')}: {result.added:,} "
+        f"{'followed' if follow else 'added'}, {result.present:,} there already, "
+        f"{result.repeated:,} repeated, {len(result.problems):,} skipped."
+    )
+    for problem in result.problems:
+        complain(f"{file}, {problem}")
+    if result.added:
+        say(f"To fetch them, run `feedloom {'agg 1s' if follow else 'run'}`.")
+
+
+@app.command()
+def export(
+    follow: Annotated[
+        bool, typer.Option("--follow", help="What the current profile follows instead.")
+    ] = False,
+    site: SiteOption = None,
+) -> None:
+    """Print the site's sources as OPML."""
+    from feedloom.services.blogrolls import export_list
+
+    with open_site(site, or_personal=True) as opened:
+        say(export_list(opened, reporter, follow))
+
+
 @app.command()
 def feeds(as_json: JsonOption = False, site: SiteOption = None) -> None:
     """List the sources and their health."""
     from feedloom.services.sources import list_sources
 
-    with open_site(site) as opened:
+    with open_site(site, or_personal=True) as opened:
         sources = list_sources(opened)
     if as_json:
         print_json_array(map(shapes.source, sources))
     elif not sources:
-        complain("There are no sources yet. Add one with `feedloom add URL`.")
+        complain(f"{opened.root} has no sources yet. Add one with `feedloom add` or `addfeed`.")
     else:
         say("\n\n".join("\n  ".join(_health_lines(health)) for health in sources))
 
@@ -86,11 +125,15 @@ def _health_lines(health: "Health") -> list[str]:
     lines = [f"{source.name} ({labels})" if labels else source.name, source.shown_url]
     if polling.fetch_url and redact(polling.fetch_url) != source.shown_url:
         lines.append(f"feed: {redact(polling.fetch_url)}")
+    if source.followed and not source.listed:
+        lines.append(f"followed, not published{source.added_by and '; added by '}{source.added_by}")
     latest = f", latest {health.latest_post.astimezone().date()}" if health.latest_post else ""
     lines.append(f"{source.state}: {counted(health.posts, 'post')}{latest}")
     if polling.failing_since and source.polled:
-        lines += [f"since {local_time(polling.failing_since)}: {polling.error}"]
+        lines += [f"failing since {local_time(polling.failing_since)}: {polling.error}"]
     if health.next_fetch_at:
         when = "due now" if health.due else local_time(health.next_fetch_at)
         lines.append(f"next {'try' if polling.failures else 'fetch'}: {when}")
+    elif polling.gone and source.polled:
+        lines.append("no longer polled; `feedloom sync --force` tries again")
     return lines

@@ -4,15 +4,18 @@ import json
 import os
 import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from feedloom.domain.errors import FeedloomError
 from feedloom.domain.text import scrub
 from feedloom.services.reporting import Reporter
 
+_WIDEST = 100
 _QUIET_SECONDS = 0.5
 _SECONDS_BETWEEN_LOG_LINES = 5
 
@@ -43,6 +46,28 @@ def width() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
+def wrapped(text: str, indent: str = "") -> str:
+    """Folded at the terminal's edge. Links stay whole, so that they can be clicked."""
+    if not (columns := width()):
+        return indent + text
+    return textwrap.fill(
+        text,
+        min(columns, _WIDEST),
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise FeedloomError("nothing was changed. To go ahead without being asked, use --yes")
+
+
 def local_time(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}"
 
@@ -52,10 +77,14 @@ def short_path(path: Path) -> str:
     return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
 
 
-class TerminalReporter(Reporter):
+class Notices(Reporter):
+    """Without progress, for commands whose output is a log."""
+
     def notice(self, message: str) -> None:
         complain(message)
 
+
+class TerminalReporter(Notices):
     @contextmanager
     def progress(self, activity: str, total: int) -> Iterator[Callable[[int], None]]:
         show = _bar if sys.stderr.isatty() and total else _log_lines

@@ -117,6 +117,7 @@ class Source:
     collections: tuple[str, ...] = ()
     listed: bool = False
     followed: bool = False
+    added_by: str = ""
     former_keys: tuple[str, ...] = ()
     last_fetched_at: datetime | None = None
     blog: Blog = field(default_factory=Blog)
@@ -147,6 +148,17 @@ class Source:
         if self.polling.failures:
             return SourceState.FAILING
         return SourceState.OK if self.polling.read_at else SourceState.NEW
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    """A source as a list of blogs gives it."""
+
+    url: str
+    name: str = ""
+    member: str = ""
+    collections: tuple[str, ...] = ()
+    home_url: str = ""
 
 
 @dataclass(frozen=True, slots=True)

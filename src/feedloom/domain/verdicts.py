@@ -1,6 +1,6 @@
 """The state of each post in a story, and the reason for it."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from feedloom.domain.records import PostState
@@ -19,21 +19,27 @@ _UNLISTED = Verdict(PostState.UNLISTED, "its source is not listed in feedloom.to
 
 
 def judge(
-    story: Sequence[Copy], hidden: Set[int], objections: Mapping[int, str]
+    story: Sequence[Copy], hidden: Mapping[int, bool | None], objections: Mapping[int, str]
 ) -> dict[int, Verdict]:
-    """`hidden` and `objections` (of the rules) go by post number, as the result does."""
+    """`hidden` (None if nobody has said) and `objections` go by post number, as the result does."""
     verdicts = {}
-    contenders = []
     for copy in story:
-        if copy.number in hidden:
+        if hidden.get(copy.number):
             verdicts[copy.number] = _HIDDEN
         elif not copy.source.listed:
             verdicts[copy.number] = _UNLISTED
         elif objection := objections.get(copy.number):
             verdicts[copy.number] = Verdict(PostState.FILTERED, objection)
-        else:
-            contenders.append(copy)
-    if contenders:
+    contenders = [copy for copy in story if copy.number not in verdicts]
+    withdrawn = [copy for copy in story if hidden.get(copy.number) and copy.source.listed]
+    if withdrawn and (original := leader(contenders + withdrawn)) in withdrawn:
+        # Hiding a post must not bring out its copy, unless that is another member's to hide.
+        for copy in contenders:
+            anothers = copy.source.member not in ("", original.source.member)
+            if hidden.get(copy.number) is None and not anothers:
+                reason = f"it is a copy of “{original.title}” on {original.source.name}, now hidden"
+                verdicts[copy.number] = Verdict(PostState.HIDDEN, reason)
+    if contenders := [copy for copy in contenders if copy.number not in verdicts]:
         original = contenders[0] if len(contenders) == 1 else leader(contenders)
         for copy in contenders:
             verdicts[copy.number] = _SHOWN if copy is original else _duplicate(copy, original)

@@ -3,9 +3,10 @@
 import asyncio
 import base64
 import re
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from http import HTTPStatus
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +14,7 @@ import aiohttp
 from yarl import URL
 
 from feedloom import __version__
+from feedloom.config.site import Site
 from feedloom.domain import limits
 from feedloom.domain.addresses import without_credentials
 from feedloom.domain.durations import format_duration
@@ -28,10 +30,6 @@ _ACCEPT = (
     "application/atom+xml, application/rss+xml, application/feed+json, "
     "application/xml;q=0.9, text/xml;q=0.9, */*;q=0.8"
 )
-
-
-class Paused(Exception):
-    """The host has asked, with Retry-After, to be left alone. No request was made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,29 +56,31 @@ class Response:
 
 class Client:
     def __init__(
-        self,
-        timeout: timedelta,
-        allowed_networks: Iterable[str],
-        politeness: Politeness,
-        ready: Callable[[], Awaitable[object]],
-        site_url: str = "",
+        self, site: Site, politeness: Politeness, ready: Callable[[], Awaitable[object]]
     ) -> None:
         """`ready` is awaited before each request, so that the caller can hold downloads back."""
-        self._timeout = timeout
+        self.configure(site)
         self._politeness = politeness
         self._ready = ready
         self._connections = asyncio.Semaphore(_CONNECTIONS)
-        about = f"feed aggregator; +{URL(site_url)}" if site_url else "feed aggregator"
         self._session = aiohttp.ClientSession(
             # Idle connections to thousands of hosts would use up the file descriptors.
             connector=aiohttp.TCPConnector(
-                socket_factory=Guard(allowed_networks).open_socket, limit=0, force_close=True
+                socket_factory=lambda info: self._guard.open_socket(info), limit=0, force_close=True
             ),
-            headers={"User-Agent": f"feedloom/{__version__} ({about})", "Accept": _ACCEPT},
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=None),
             max_field_size=64 * 1024,  # some security policies are that long
         )
+
+    def configure(self, site: Site) -> None:
+        self._timeout = site.settings.fetch.timeout
+        self._guard = Guard(site.allowed_networks)
+        home = f"; +{URL(site.settings.url)}" if site.settings.url else ""
+        self._headers = {
+            "User-Agent": f"feedloom/{__version__} (feed aggregator{home})",
+            "Accept": _ACCEPT,
+        }
 
     async def close(self) -> None:
         await self._session.close()
@@ -91,7 +91,8 @@ class Client:
         seconds_left = self._timeout.total_seconds()
         permanent = True
         for hops in range(limits.REDIRECTS + 1):
-            response, seconds = await self._hop(url, _headers(request, url, hops), seconds_left)
+            headers = self._headers | _headers(request, url, hops)
+            response, seconds = await self._hop(url, headers, seconds_left)
             if response.status in _REDIRECTS and response.location:
                 permanent &= response.status in _PERMANENT
                 url = _next_url(url, response.location)
@@ -105,10 +106,7 @@ class Client:
     async def _hop(self, url: URL, headers: dict[str, str], limit: float) -> tuple[Response, float]:
         """One request, and the seconds that it took. Waiting for its turn does not count."""
         host = url.host or ""
-        async with self._politeness.turn(host, self._connections):
-            await self._ready()
-            if self._politeness.paused_until(host):
-                raise Paused
+        async with self._politeness.turn(host, self._connection()):
             clock = asyncio.get_running_loop().time
             started = clock()
             try:
@@ -125,6 +123,12 @@ class Client:
                 ) from None
             except (aiohttp.ClientError, OSError, ValueError) as error:
                 raise SourceError(describe_error(error, host)) from None
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[None]:
+        async with self._connections:
+            await self._ready()
+            yield
 
     def _note_pause(self, host: str, reply: aiohttp.ClientResponse) -> None:
         busy = reply.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)

@@ -14,10 +14,10 @@ from feedloom.domain.digests import digest_bytes
 from feedloom.domain.errors import SourceError
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Feed, Outcome, Polling, Source
-from feedloom.ingest.client import Client, Paused, Request, Response
+from feedloom.ingest.client import Client, Request, Response
 from feedloom.ingest.jobs import Job, Reading
 from feedloom.ingest.parsers import Parsers
-from feedloom.ingest.politeness import Politeness
+from feedloom.ingest.politeness import Paused, Politeness
 
 _WAITING_BYTES = 16 * 1024 * 1024
 _MOST_CANDIDATES = 3
@@ -38,13 +38,11 @@ class Crawler:
         self._waiting_bytes = 0
         self._room = asyncio.Event()
         self._room.set()
-        self.client = Client(
-            site.settings.fetch.timeout,
-            site.allowed_networks,
-            self.politeness,
-            ready=self._room.wait,
-            site_url=site.settings.url,
-        )
+        self.client = Client(site, self.politeness, ready=self._room.wait)
+
+    def configure(self, site: Site) -> None:
+        self.site = site
+        self.client.configure(site)
 
     async def close(self) -> None:
         await self.client.close()

@@ -1,7 +1,6 @@
 """A parser process: answers jobs on standard input until that is closed."""
 
 import gc
-import signal
 import sys
 
 import msgspec
@@ -12,7 +11,6 @@ from feedloom.ingest.reading import read
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     gc.freeze()
     gc.set_threshold(50_000)
     jobs, answers = sys.stdin.buffer, sys.stdout.buffer

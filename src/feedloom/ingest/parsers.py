@@ -55,6 +55,7 @@ async def _start() -> Process:
         stdout=PIPE,
         stderr=DEVNULL,
         limit=1024 * 1024,
+        start_new_session=True,  # Ctrl+C is ours to handle; they end when their input does
     )
 
 

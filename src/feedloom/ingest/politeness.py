@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cache
+from weakref import WeakValueDictionary
 
 from publicsuffixlist import PublicSuffixList
 
@@ -42,36 +42,44 @@ def retry_time(retry_after: str, now: datetime) -> datetime | None:
     return now + min(wait, LONGEST_PAUSE) if wait > timedelta(0) else None
 
 
-@dataclass
+class Paused(Exception):
+    """The host has asked, with Retry-After, to be left alone. No request was made."""
+
+
 class _Domain:
-    places: asyncio.Semaphore = field(
-        default_factory=lambda: asyncio.Semaphore(REQUESTS_PER_DOMAIN)
-    )
-    starting: asyncio.Lock = field(default_factory=asyncio.Lock)
-    next_start: float = 0
+    def __init__(self) -> None:
+        self.places = asyncio.Semaphore(REQUESTS_PER_DOMAIN)
+        self.starting = asyncio.Lock()
+        self.rested = asyncio.Event()
+        self.rested.set()
+
+    def end_rest(self) -> None:
+        self.rested.set()
 
 
 class Politeness:
     def __init__(self, pauses: Mapping[str, datetime]) -> None:
         self.pauses = dict(pauses)  # by host
-        self._domains: dict[str, _Domain] = {}
+        self._domains: WeakValueDictionary[str, _Domain] = WeakValueDictionary()
 
     def paused_until(self, host: str) -> datetime | None:
         until = self.pauses.get(host)
         return until if until and until > datetime.now(UTC) else None
 
     @asynccontextmanager
-    async def turn(self, host: str, connections: asyncio.Semaphore) -> AsyncIterator[None]:
-        """The domain's turn comes first, so that its queue holds up no other domain."""
+    async def turn(
+        self, host: str, start: AbstractAsyncContextManager[None]
+    ) -> AsyncIterator[None]:
+        """`start` is what else a request waits for. It comes last, to hold up no other domain."""
         domain = self._domains.setdefault(domain_of(host), _Domain())
-        clock = asyncio.get_running_loop().time
-        async with domain.places:
+        async with domain.places, AsyncExitStack() as stack:
             async with domain.starting:
                 if not self.paused_until(host):
-                    await asyncio.sleep(domain.next_start - clock())
-                await connections.acquire()
-                domain.next_start = clock() + SPACING_SECONDS
-            try:
-                yield
-            finally:
-                connections.release()
+                    await domain.rested.wait()
+                await stack.enter_async_context(start)
+                if self.paused_until(host):
+                    raise Paused
+                domain.rested.clear()
+                # The timer is also what keeps a domain in memory between its requests.
+                asyncio.get_running_loop().call_later(SPACING_SECONDS, domain.end_rest)
+            yield

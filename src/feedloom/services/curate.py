@@ -44,7 +44,7 @@ def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
             if any(case.copy.number in settled or case.story in disturbed for case in members):
                 verdicts = judge(
                     story,
-                    hidden={case.copy.number for case in members if case.hidden},
+                    hidden={case.copy.number: case.hidden for case in members},
                     objections={
                         case.copy.number: _objection(case, filters(case.copy.source.key))
                         for case in members

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from feedloom.config.site import Site
+from feedloom.domain.errors import DatabaseError
 from feedloom.domain.records import Outcome, Source
 from feedloom.ingest.crawler import Crawler
 from feedloom.store import sources as stored
@@ -38,8 +39,12 @@ class DatabaseThread:
 
     async def call(self, work: Callable[[], T]) -> T:
         def guarded() -> T:
-            with plain_errors():
-                return work()
+            try:
+                with plain_errors():
+                    return work()
+            except DatabaseError:
+                disconnect()  # so that the next call starts afresh, as after a restart
+                raise
 
         return await asyncio.wrap_future(self._thread.submit(guarded))
 
@@ -51,7 +56,7 @@ class DatabaseThread:
 class Poller:
     def __init__(self, site: Site, database: DatabaseThread, pauses: dict[str, datetime]) -> None:
         self.crawler = Crawler(site, pauses, self._known_digests)
-        self._database = database
+        self.database = database
         self._saved_pauses = pauses
         self._waiting: list[tuple[Outcome, asyncio.Future[Changes]]] = []
         self._writer: asyncio.Task[None] | None = None
@@ -69,10 +74,19 @@ class Poller:
         error = outcome.polling.error
         return Polled(source, error, outcome.feed is not None, changes.new_titles, changes.updated)
 
+    def adopt(self, site: Site, pauses: dict[str, datetime]) -> None:
+        """Take in changed settings, and the pauses that other processes were asked for."""
+        self.crawler.configure(site)
+        politeness = self.crawler.politeness
+        own = {
+            host: until for host in politeness.pauses if (until := politeness.paused_until(host))
+        }
+        politeness.pauses = pauses | own
+
     async def _known_digests(self, source: Source) -> frozenset[str]:
         if source.polling.read_at is None:
             return frozenset()
-        return await self._database.call(lambda: stored.known_digests(source))
+        return await self.database.call(lambda: stored.known_digests(source))
 
     async def _write(self) -> None:
         while self._waiting:
@@ -93,12 +107,12 @@ class Poller:
                         future.set_result(changes)
 
     async def _store(self, outcomes: list[Outcome]) -> list[Changes]:
-        return await self._database.call(lambda: store_outcomes(outcomes))
+        return await self.database.call(lambda: store_outcomes(outcomes))
 
     async def _save_pauses(self) -> None:
         pauses = dict(self.crawler.politeness.pauses)
         if fresh := dict(pauses.items() - self._saved_pauses.items()):
-            await self._database.call(lambda: stored.save_pauses(fresh))
+            await self.database.call(lambda: stored.save_pauses(fresh))
             self._saved_pauses = pauses
 
     async def close(self) -> None:

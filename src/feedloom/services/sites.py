@@ -1,5 +1,6 @@
 """Finds and makes sites. Nothing here touches a database."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from feedloom.config.site import SETTINGS_FILE, Site, load_site
@@ -25,6 +26,22 @@ def locate(named: Path | None) -> Site:
         f"there is no {SETTINGS_FILE} in this folder or above it. "
         "Make a site with `feedloom init` or `feedloom run URL`, or name one with --site"
     )
+
+
+def personal_root() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("feedloom", appauthor=False)
+
+
+def locate_for_reader(named: Path | None) -> Site:
+    """Outside any site, a reader has a personal one."""
+    if named or nearest():
+        return locate(named)
+    with suppress(FileExistsError):  # another terminal was quicker
+        if not is_site(personal_root()):
+            return create(personal_root(), "My reading")
+    return load_site(personal_root())
 
 
 def create(root: Path, title: str | None = None) -> Site:

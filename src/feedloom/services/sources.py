@@ -36,14 +36,18 @@ def list_sources(site: Site) -> list[Health]:
     ]
 
 
+def by_address(sources: Sequence[Source]) -> dict[str, Source]:
+    """Each source under the key of its address, and of those that it had or leads to."""
+    return {key: s for s in sources for key in aliases(s)} | {s.key: s for s in sources}
+
+
 def at_address(address: str, sources: Sequence[Source]) -> Source | None:
-    """The source that has this address, had it, or leads to it."""
-    key = source_key(address)
-    exact = next((source for source in sources if source.key == key), None)
-    return exact or next((source for source in sources if key in aliases(source)), None)
+    return by_address(sources).get(source_key(address))
 
 
-def find_source(text: str, sources: Sequence[Source]) -> Source:
+def find_source(
+    text: str, sources: Sequence[Source], hint: str = "`feedloom feeds` lists them"
+) -> Source:
     """By any of its addresses, also as `feeds` shows it, or by its name."""
     with suppress(ValueError):
         if source := at_address(text, sources):
@@ -58,9 +62,7 @@ def find_source(text: str, sources: Sequence[Source]) -> Source:
         urls = ", ".join(source.shown_url for source in found)
         raise FeedloomError(f"{redact(text)} could be any of {urls}; give the whole address")
     if not found:
-        raise FeedloomError(
-            f"{redact(text)} is not one of the sources; `feedloom feeds` lists them"
-        )
+        raise FeedloomError(f"{redact(text)} is not one of the sources; {hint}")
     return found[0]
 
 

@@ -12,7 +12,7 @@ from feedloom.domain.errors import FeedloomError
 from feedloom.domain.records import Outcome, Source
 from feedloom.services.opening import refresh
 from feedloom.services.reporting import Reporter
-from feedloom.services.sources import at_address, find_source
+from feedloom.services.sources import at_address, by_address, find_source
 from feedloom.store import sources as stored
 from feedloom.store.writer import store_outcomes
 
@@ -61,8 +61,8 @@ def add(
 
 
 def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Site:
-    listed = [source for source in stored.all_sources() if source.listed]
-    missing = [address for address in addresses if not at_address(address, listed)]
+    listed = by_address([source for source in stored.all_sources() if source.listed])
+    missing = [address for address in addresses if source_key(address) not in listed]
     if missing:
         put_sources(site, [{"url": address} for address in missing])
     return refresh(site, reporter)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
-from django.db import connection, models
+from django.db import connections, models
 
 T = TypeVar("T")
 Row = Mapping[str, Any]
@@ -16,15 +16,15 @@ def chunks(values: Sequence[T], size: int = 900) -> Iterator[Sequence[T]]:
     return (values[start : start + size] for start in range(0, len(values), size))
 
 
-def insert(model: type[models.Model], rows: Sequence[Row]) -> None:
+def insert(model: type[models.Model], rows: Sequence[Row], database: str = "default") -> None:
     """Every row names the same columns. The others take the model's defaults."""
     if rows:
         defaulted = [field.attname for field in model._meta.concrete_fields if field.has_default()]
         names = list(dict.fromkeys((*rows[0], *defaulted)))
-        columns = ", ".join(map(connection.ops.quote_name, names))
+        columns = ", ".join(f'"{name}"' for name in names)
         values = ", ".join(["%s"] * len(names))
         sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values})"
-        _execute(sql, model, names, rows)
+        _execute(database, sql, model, names, rows)
 
 
 def update(model: type[models.Model], rows: Sequence[Row]) -> None:
@@ -32,14 +32,18 @@ def update(model: type[models.Model], rows: Sequence[Row]) -> None:
     if rows:
         key = model._meta.pk.attname
         names = [name for name in rows[0] if name != key]
-        changes = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in names)
+        changes = ", ".join(f'"{name}" = %s' for name in names)
         sql = f"UPDATE {model._meta.db_table} SET {changes} WHERE {key} = %s"
-        _execute(sql, model, [*names, key], rows)
+        _execute("default", sql, model, [*names, key], rows)
 
 
-def _execute(sql: str, model: type[models.Model], names: list[str], rows: Sequence[Row]) -> None:
+def _execute(
+    database: str, sql: str, model: type[models.Model], names: list[str], rows: Sequence[Row]
+) -> None:
+    connection = connections[database]
     adapters: dict[str, Callable[[Any], Any]] = {
         "JSONField": lambda value: msgspec.json.encode(value).decode(),
+        "DateField": connection.ops.adapt_datefield_value,
         "DateTimeField": lru_cache(maxsize=8)(connection.ops.adapt_datetimefield_value),
     }
     fields = {field.attname: field for field in model._meta.concrete_fields}

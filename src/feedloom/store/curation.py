@@ -22,8 +22,7 @@ class Case:
     url: str
     author: str
     tags: list[str]
-    hidden: bool
-    ever_listed: bool
+    hidden: bool | None
     uid: str
     slug: str | None
     story: str | None
@@ -81,7 +80,6 @@ def save_verdicts(judged: Iterable[tuple[Case, Verdict, str | None]], settled: s
             "story": story,
             "state": verdict.state.value,
             "reason": verdict.reason,
-            "ever_listed": case.ever_listed or case.copy.source.listed,
         }
         for case, verdict, story in judged
     ]
@@ -93,7 +91,7 @@ def _cases(query: QuerySet[models.Post], sources: Mapping[int, Source]) -> list[
     rows = query.values_list(
         *("id", "source", "title", "link_key", "canonical_url", "text_key", "words", "teaser"),
         *("excerpt", "published", "dated", "first_seen", "title_hash", "stem_hash"),
-        *("digest", "url", "author", "tags", "hidden", "ever_listed", "uid", "slug", "story"),
+        *("digest", "url", "author", "tags", "hidden", "uid", "slug", "story"),
     )
     return [
         Case(

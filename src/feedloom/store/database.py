@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +29,7 @@ def connected(site: Site) -> Iterator[None]:
     """Point Django at this site's database. A process has one site open at a time."""
     url = site.environment.database_url
     disconnect()
-    default = _postgres(url) if url else _sqlite(sqlite_path(site))
-    connections.settings.update(connections.configure_settings({"default": default}))
-    with suppress(AttributeError):
-        del connections["default"]
+    _point("default", _postgres(url) if url else _sqlite(sqlite_path(site)))
     try:
         with plain_errors():
             yield
@@ -40,9 +37,43 @@ def connected(site: Site) -> Iterator[None]:
         disconnect()
 
 
+@contextmanager
+def attached(alias: str, path: Path) -> Iterator[None]:
+    """A second database, an SQLite file, under another name."""
+    _point(alias, _sqlite(path))
+    try:
+        yield
+    finally:
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]
+
+
+def _point(alias: str, database: dict[str, Any]) -> None:
+    connections.settings[alias] = connections.configure_settings({"default": database})["default"]
+    with suppress(AttributeError):
+        del connections[alias]
+
+
 def disconnect() -> None:
     """Close this thread's connection. The next query opens another."""
     connections.close_all()
+
+
+def set_aside_if_damaged(site: Site, aside: Path) -> bool:
+    """Move an SQLite database that cannot be read out of the way."""
+    if is_postgres():
+        return False
+    path = sqlite_path(site)
+    try:
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as database:
+            if database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
+                return False
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname not in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+            raise
+    for file in path.parent.glob(f"{path.name}*"):
+        file.rename(f"{aside}{file.name.removeprefix(path.name)}")
+    return True
 
 
 @contextmanager

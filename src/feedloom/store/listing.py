@@ -46,7 +46,7 @@ def apply_settings(site: Site, today: date) -> list[Source]:
         bulk.insert(models.Source, new)
         changed = [row["id"] for row in kept if row["policy"] != policies[row["id"]]]
         for ids in bulk.chunks(changed + [source.id for source in dropped]):
-            models.Post.objects.filter(source__in=ids).update(pending=True)
+            models.Post.objects.filter(source__in=ids).update(pending=True, ever_listed=True)
         models.Marker.objects.update_or_create(name="settings", defaults={"value": site.digest})
     return dropped
 
@@ -60,6 +60,7 @@ def _row(site: Site, key: str, entry: SourceSettings, members: dict[str, int]) -
         "member_id": member,
         "collections": list(dict.fromkeys(filter(None, map(one_line, entry.collections)))),
         "listed": True,
+        "ever_listed": True,
         "policy": digest(entry.name, member, site.filters(key)),
     }
 
@@ -88,7 +89,10 @@ def _absorb(old: Source, new: Source) -> None:
             stories = [story for story in pair.values_list("story", flat=True) if story]
             rest = models.Post.objects.filter(story__in=stories)
             (pair | rest).update(story=digest(old.key, original.number))
-    models.Post.objects.filter(source__in=[old.id, new.id]).update(source=new.id, pending=True)
+    both = models.Post.objects.filter(source__in=[old.id, new.id])
+    both.update(source=new.id, pending=True, ever_listed=True)
+    followers = models.Follow.objects.filter(source=new.id).values("profile")
+    models.Follow.objects.filter(source=old.id).exclude(profile__in=followers).update(source=new.id)
     models.Source.objects.filter(id=old.id).delete()
 
 

@@ -24,6 +24,8 @@ class Source(models.Model):
     member = models.ForeignKey(Member, models.PROTECT, null=True)
     collections = models.JSONField(default=list)
     listed = models.BooleanField(default=False)
+    ever_listed = models.BooleanField(default=False)
+    added_by = models.TextField(default="")  # the reader who brought it
     policy = models.TextField(default="")  # a digest of the settings that judge its posts
     last_fetched_at = models.DateTimeField(null=True)
 
@@ -94,8 +96,11 @@ class Post(models.Model):
     story = models.TextField(null=True)
     state = models.TextField(default="")
     reason = models.TextField(default="")
-    hidden = models.BooleanField(default=False)
+
+    hidden = models.BooleanField(null=True)  # by `hide` or `unhide`; null if by neither
+    decided_at = models.DateTimeField(null=True)
     ever_listed = models.BooleanField(default=False)
+    search_row = models.BigIntegerField(null=True)  # null until its current text is indexed
 
     class Meta:
         # db_index and unique would each add a second index on PostgreSQL, for LIKE.
@@ -104,6 +109,7 @@ class Post(models.Model):
             models.Index(fields=["title_hash"], name="post_title"),
             models.Index(fields=["stem_hash"], name="post_stem"),
             models.Index(fields=["story"], name="post_story"),
+            models.Index(fields=["search_row"], name="post_search_row"),
             models.Index(fields=["published"], condition=Q(pending=True), name="post_pending"),
         ]
 
@@ -113,6 +119,31 @@ class Body(models.Model):
 
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True)
     html = models.TextField()
+
+
+class Profile(models.Model):
+    """A reader at this site's terminal. The default profile has the empty name."""
+
+    key = models.TextField(unique=True)
+    name = models.TextField()
+
+
+class Follow(models.Model):
+    profile = models.ForeignKey(Profile, models.CASCADE)
+    source = models.ForeignKey(Source, models.CASCADE)
+    active = models.BooleanField(default=True)  # false where the default profile opts out
+    collections = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["profile", "source"], name="follow_once")]
+
+
+class ReadMark(models.Model):
+    profile = models.ForeignKey(Profile, models.CASCADE)
+    post = models.ForeignKey(Post, models.CASCADE)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["profile", "post"], name="read_once")]
 
 
 class Pause(models.Model):

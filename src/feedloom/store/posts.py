@@ -1,12 +1,17 @@
-"""Reads posts."""
+"""Finds and reads posts."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from itertools import islice
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
-from feedloom.domain.records import Enclosure, Post, PostState
+from feedloom.domain.links import link_key
+from feedloom.domain.records import Enclosure, Post, PostState, Source
 from feedloom.store import models
+from feedloom.store.bulk import chunks
+from feedloom.store.database import writing
 from feedloom.store.sources import sources_by_id
 
 _BODIES_AT_ONCE = 200
@@ -26,7 +31,9 @@ def count_posts(*states: PostState) -> int:
     return (newest_first().filter(state__in=states) if states else newest_first()).count()
 
 
-def as_posts(query: QuerySet[models.Post]) -> list[Post]:
+def as_posts(
+    query: QuerySet[models.Post], sources: Mapping[int, Source] | None = None
+) -> list[Post]:
     rows = list(
         query.values_list(
             *("id", "uid", "slug", "source", "title", "title_key", "url", "author", "published"),
@@ -35,7 +42,7 @@ def as_posts(query: QuerySet[models.Post]) -> list[Post]:
             named=True,
         )
     )
-    sources = sources_by_id()
+    sources = sources or sources_by_id()
     return [
         Post(
             number=row.id,
@@ -73,6 +80,50 @@ def with_html(posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
         bodies = models.Body.objects.filter(post__in=[post.number for post in some])
         html = dict(bodies.values_list("post", "html"))
         yield from ((post, html[post.number]) for post in some)
+
+
+def posts_numbered(numbers: Sequence[int]) -> list[Post]:
+    """In the order given."""
+    sources = sources_by_id()
+    found = {
+        post.number: post
+        for some in chunks(numbers)
+        for post in as_posts(models.Post.objects.filter(id__in=some), sources)
+    }
+    return [found[number] for number in numbers if number in found]
+
+
+def posts_at(link: str) -> list[Post]:
+    """Those that have this link, or else had it."""
+    key = link_key(link)
+    if current := as_posts(newest_first().filter(link_key=key)):
+        return current
+    relinked = newest_first().exclude(former_links=[]).values_list("id", "former_links")
+    return posts_numbered([number for number, links in relinked if key in links])
+
+
+def posts_named(name: str) -> list[Post]:
+    """By slug, or else by id or the start of one."""
+    by_slug = as_posts(newest_first().filter(slug=name))
+    if by_slug or not re.fullmatch("[0-9a-f]{4,16}", name):
+        return by_slug
+    return as_posts(newest_first().filter(uid__startswith=name))
+
+
+def story_of(post: Post) -> list[Post]:
+    return as_posts(newest_first().filter(story=post.story)) if post.story else [post]
+
+
+def latest_links() -> dict[int, str]:
+    """The link of each source's newest post."""
+    newest = models.Post.objects.filter(source=OuterRef("id")).order_by("-rank").values("url")[:1]
+    return {n: url for n, url in models.Source.objects.values_list("id", Subquery(newest)) if url}
+
+
+def set_hidden(posts: Iterable[Post], hidden: bool, now: datetime) -> None:
+    with writing():
+        rows = models.Post.objects.filter(id__in=[post.number for post in posts])
+        rows.update(hidden=hidden, decided_at=now, pending=True)
 
 
 def html_of(number: int) -> str:

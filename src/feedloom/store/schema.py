@@ -1,22 +1,21 @@
 """Keeps the tables in step with this release."""
 
 import pkgutil
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
-from django.db import connection
+from django.db import connection, connections
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
 from feedloom.store import migrations
-from feedloom.store.database import is_postgres, sqlite_path, writing
+from feedloom.store.database import is_postgres, writing
 
 
 def ensure_schema(site: Site) -> Path | None:
     """Migrate, if that is safe unasked. Returns the backup that was made first, if any."""
-    if not _missing():
+    if not missing_migrations():
         return None
     if is_postgres() and _holds_data():
         raise FeedloomError(
@@ -33,34 +32,37 @@ def migrate(site: Site) -> tuple[int, Path | None]:
 
     # Django cannot alter SQLite's tables inside a transaction, so there a file is the lock.
     with writing() if is_postgres() else FileLock(site.state_folder / "schema.lock"):
-        missing = _missing()
+        missing = missing_migrations()
         backup = None
         if not is_postgres():
             with connection.cursor() as cursor:
                 cursor.execute("PRAGMA journal_mode=WAL")
             if missing and _holds_data():
-                backup = back_up_sqlite(site, "before-upgrade")
+                snapshot_sqlite(backup := backup_path(site, "before-upgrade"))
         executor = MigrationExecutor(connection)
         executor.migrate(executor.loader.graph.leaf_nodes())
     return len(missing), backup
 
 
-def back_up_sqlite(site: Site, occasion: str) -> Path:
-    path = site.state_folder / "backups" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{occasion}.sqlite3"
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_name("draft")
-    draft.unlink(missing_ok=True)
-    with closing(sqlite3.connect(sqlite_path(site))) as live:
-        live.execute("VACUUM INTO ?", [str(draft)])
-    return draft.replace(path)
+def backup_path(site: Site, occasion: str) -> Path:
+    folder = site.state_folder / "backups"
+    folder.mkdir(exist_ok=True)
+    stem = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{occasion}"
+    paths = (folder / f"{stem}{f'-{n}' if n else ''}.sqlite3" for n in count())
+    return next(path for path in paths if not path.exists())
 
 
-def _missing() -> set[str]:
+def snapshot_sqlite(path: Path) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(path)])
+
+
+def missing_migrations(alias: str = "default") -> set[str]:
     """By name alone: loading the migrations would slow every command."""
     known = {module.name for module in pkgutil.iter_modules(migrations.__path__)}
     applied = set()
-    if "django_migrations" in connection.introspection.table_names():
-        with connection.cursor() as cursor:
+    if "django_migrations" in connections[alias].introspection.table_names():
+        with connections[alias].cursor() as cursor:
             cursor.execute("SELECT name FROM django_migrations WHERE app = 'store'")
             applied = {name for (name,) in cursor.fetchall()}
     if applied - known:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from operator import itemgetter
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
 from feedloom.domain.records import Blog, Polling, Source
 from feedloom.store import models
@@ -12,6 +13,12 @@ from feedloom.store.database import writing
 
 BLOG_FIELDS = tuple(field.name for field in fields(Blog))
 POLLING_FIELDS = tuple(field.name for field in fields(Polling))
+_OWN_FIELDS = (
+    *("id", "key", "url", "given_name", "member__name", "collections", "listed", "followed"),
+    *("added_by", "former_keys", "last_fetched_at"),
+)
+_blog_values = itemgetter(*BLOG_FIELDS)
+_polling_values = itemgetter(*POLLING_FIELDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,26 +36,33 @@ def sources_by_id() -> dict[int, Source]:
 
 
 def as_sources(query: QuerySet[models.Source]) -> list[Source]:
-    own = ("id", "key", "url", "given_name", "member__name", "collections", "listed")
-    rows = query.order_by("id").values_list(
-        *own, "former_keys", "last_fetched_at", *BLOG_FIELDS, *POLLING_FIELDS
-    )
+    follows = models.Follow.objects.filter(source=OuterRef("id"), active=True)
+    rows = query.order_by("id").annotate(followed=Exists(follows))
     return [
         Source(
-            id=number,
-            key=key,
-            url=url,
-            given_name=name,
-            member=member or "",
-            collections=tuple(collections),
-            listed=listed,
-            former_keys=tuple(former_keys),
-            last_fetched_at=fetched,
-            blog=Blog(*rest[: len(BLOG_FIELDS)]),
-            polling=Polling(*rest[len(BLOG_FIELDS) :]),
+            id=row["id"],
+            key=row["key"],
+            url=row["url"],
+            given_name=row["given_name"],
+            member=row["member__name"] or "",
+            collections=tuple(row["collections"]),
+            listed=row["listed"],
+            followed=row["followed"],
+            added_by=row["added_by"],
+            former_keys=tuple(row["former_keys"]),
+            last_fetched_at=row["last_fetched_at"],
+            blog=Blog(*_blog_values(row)),
+            polling=Polling(*_polling_values(row)),
         )
-        for number, key, url, name, member, collections, listed, former_keys, fetched, *rest in rows
+        for row in rows.values(*_OWN_FIELDS, *BLOG_FIELDS, *POLLING_FIELDS)
     ]
+
+
+def claim(source: Source, now: datetime) -> bool:
+    """Send a source to the back of the queue. False if another process has just taken it."""
+    with writing():
+        row = models.Source.objects.filter(id=source.id, last_fetched_at=source.last_fetched_at)
+        return bool(row.update(last_fetched_at=now))
 
 
 def tallies() -> dict[int, Tally]:

@@ -114,6 +114,7 @@ class _Batch:
             posts.append(row | {"id": post.number, "updated": updated, "pending": True})
         bulk.update(models.Post, posts)
         bulk.update(models.Body, bodies)
+        bulk.update(models.Post, [{"id": body["post_id"], "search_row": None} for body in bodies])
 
 
 def _new_row(outcome: Outcome, item: Item, position: int) -> Row:
@@ -127,6 +128,7 @@ def _new_row(outcome: Outcome, item: Item, position: int) -> Row:
         "dated": dating.dated,
         "backlog": backlog,
         "rank": dating.rank,
+        "ever_listed": outcome.source.listed,
     }
 
 

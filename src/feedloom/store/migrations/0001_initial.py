@@ -74,8 +74,10 @@ class Migration(migrations.Migration):
                 ("story", models.TextField(null=True)),
                 ("state", models.TextField(default="")),
                 ("reason", models.TextField(default="")),
-                ("hidden", models.BooleanField(default=False)),
+                ("hidden", models.BooleanField(null=True)),
+                ("decided_at", models.DateTimeField(null=True)),
                 ("ever_listed", models.BooleanField(default=False)),
+                ("search_row", models.BigIntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -90,6 +92,19 @@ class Migration(migrations.Migration):
             fields=[
                 ("host", models.TextField(primary_key=True, serialize=False)),
                 ("until", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Profile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField(unique=True)),
+                ("name", models.TextField()),
             ],
         ),
         migrations.CreateModel(
@@ -122,6 +137,8 @@ class Migration(migrations.Migration):
                 ("given_name", models.TextField(default="")),
                 ("collections", models.JSONField(default=list)),
                 ("listed", models.BooleanField(default=False)),
+                ("ever_listed", models.BooleanField(default=False)),
+                ("added_by", models.TextField(default="")),
                 ("policy", models.TextField(default="")),
                 ("last_fetched_at", models.DateTimeField(null=True)),
                 ("title", models.TextField(default="")),
@@ -157,6 +174,57 @@ class Migration(migrations.Migration):
             name="source",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to="store.source"),
         ),
+        migrations.CreateModel(
+            name="Follow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("active", models.BooleanField(default=True)),
+                ("collections", models.JSONField(default=list)),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to="store.profile"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to="store.source"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReadMark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="store.post"),
+                ),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to="store.profile"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("profile", "post"), name="read_once")
+                ],
+            },
+        ),
         migrations.AddIndex(
             model_name="post",
             index=models.Index(fields=["title_hash"], name="post_title"),
@@ -171,6 +239,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="post",
+            index=models.Index(fields=["search_row"], name="post_search_row"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
             index=models.Index(
                 condition=models.Q(("pending", True)), fields=["published"], name="post_pending"
             ),
@@ -178,5 +250,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="post",
             constraint=models.UniqueConstraint(fields=("slug",), name="post_slug"),
+        ),
+        migrations.AddConstraint(
+            model_name="follow",
+            constraint=models.UniqueConstraint(fields=("profile", "source"), name="follow_once"),
         ),
     ]

@@ -1,0 +1,37 @@
+"""A post as an entry in a list. Text objects keep Rich from reading markup into it."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from feedloom.cli.terminal import say, width
+from feedloom.domain.records import Post
+from feedloom.domain.text import scrub
+
+_WIDEST = 100
+_ID_CHARACTERS = 8
+
+
+def day_of(post: Post) -> str:
+    day = post.published.astimezone()
+    return f"{'' if post.dated else 'Seen '}{day:%a %b} {day.day} {day.year}"
+
+
+def print_entry(post: Post, read: bool, summary: Iterable[tuple[str, bool]]) -> None:
+    """`summary` comes in pieces, each marked if it is to stand out."""
+    origin = Text(
+        scrub(f"{day_of(post)} from {post.source.name}{' (read)' if read else ''}"), "dim"
+    )
+    title = Text(f"--- {post.title} ---", "none" if read else "bold")
+    text = Text.assemble(*((piece, "bold yellow" if hit else "") for piece, hit in summary))
+    ending = [f"Link: {post.url}"] * bool(post.url) + [f"ID: {post.id[:_ID_CHARACTERS]}"]
+    if columns := width():
+        console = Console(width=min(columns, _WIDEST))
+        console.print("", origin, title, sep="\n")
+        if text:
+            console.print(Padding(text, (0, 0, 0, 4), expand=False))
+    else:
+        say("\n".join(["", origin.plain, title.plain, *[f"    {text.plain}"] * bool(text)]))
+    say("\n".join(ending))

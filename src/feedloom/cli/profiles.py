@@ -1,0 +1,132 @@
+"""A reader's profiles and follows, under the names that gator gives them."""
+
+from typing import Annotated
+
+import typer
+
+from feedloom.cli.options import (
+    JsonOption,
+    SiteOption,
+    YesOption,
+    checked_address,
+    open_site,
+    reporter,
+)
+from feedloom.cli.terminal import complain, confirm, print_json, say, short_path
+from feedloom.domain.text import counted
+
+app = typer.Typer()
+
+NameArgument = Annotated[str, typer.Argument(metavar="NAME")]
+FeedArgument = Annotated[str, typer.Argument(metavar="URL", help="A source's address or name.")]
+
+
+@app.command()
+def register(name: NameArgument, site: SiteOption = None) -> None:
+    """Make a reader profile, and switch to it."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        say(f"User {profiles.register(opened, name)} was created, and is the current user.")
+
+
+@app.command()
+def login(name: NameArgument, site: SiteOption = None) -> None:
+    """Switch to a reader profile."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        say(f"The current user is {profiles.login(opened, name)}.")
+
+
+@app.command()
+def logout(site: SiteOption = None) -> None:
+    """Switch to the default profile, which follows every source of the site."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        profiles.logout(opened)
+    say("Switched to the default profile.")
+
+
+@app.command()
+def users(as_json: JsonOption = False, site: SiteOption = None) -> None:
+    """List the reader profiles."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        names, current = profiles.users(), profiles.current(opened)
+    if as_json:
+        print_json([{"name": name, "current": name == current} for name in names])
+    elif names:
+        say("\n".join(f"* {name} (current)" if name == current else f"* {name}" for name in names))
+    else:
+        complain(
+            "There are no users. You need none, or can make one with `feedloom register NAME`."
+        )
+
+
+@app.command()
+def reset(yes: YesOption = False, site: SiteOption = None) -> None:
+    """Remove all reader profiles and what they alone brought. Published posts stay."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        confirm(
+            f"Remove all reader profiles of {opened.root}, and the feeds only they follow?", yes
+        )
+        done = profiles.reset(opened, reporter)
+    removed = (counted(done.profiles, "user"), counted(done.sources, "feed"))
+    say(f"Reset: removed {', '.join(removed)} and {counted(done.posts, 'post')}.")
+    say(f"To undo it: feedloom restore {short_path(done.backup)}")
+
+
+@app.command()
+def addfeed(
+    name: NameArgument,
+    url: Annotated[str, typer.Argument(metavar="URL", help="A feed or a home page.")],
+    site: SiteOption = None,
+) -> None:
+    """Add a feed and follow it. It is not fetched yet, and never published."""
+    from feedloom.services import profiles
+
+    address = checked_address(url)
+    with open_site(site, or_personal=True) as opened:
+        source = profiles.add_feed(opened, name, address)
+        reader = profiles.label(profiles.current(opened))
+    say(f"Added {source.name} ({source.shown_url}), followed by {reader}.")
+
+
+@app.command()
+def follow(url: FeedArgument, site: SiteOption = None) -> None:
+    """Follow a feed that `feeds` lists."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        source = profiles.follow(opened, url)
+        say(f"{source.name} is now followed by {profiles.label(profiles.current(opened))}.")
+
+
+@app.command()
+def following(as_json: JsonOption = False, site: SiteOption = None) -> None:
+    """List the feeds that the current profile follows."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        sources = profiles.following(opened)
+    if as_json:
+        print_json([{"name": source.name, "url": source.shown_url} for source in sources])
+    elif sources:
+        say("\n".join(f"* {source.name}" for source in sources))
+    else:
+        complain("You follow no feeds. Use `feedloom addfeed NAME URL` or `feedloom follow URL`.")
+
+
+@app.command()
+def unfollow(url: FeedArgument, site: SiteOption = None) -> None:
+    """Stop following a feed. Its posts are kept."""
+    from feedloom.services import profiles
+
+    with open_site(site, or_personal=True) as opened:
+        source = profiles.unfollow(opened, url)
+        say(f"{source.name} is no longer followed by {profiles.label(profiles.current(opened))}.")

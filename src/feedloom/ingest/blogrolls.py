@@ -1,0 +1,76 @@
+"""Reads lists of blogs: OPML, or one address on each line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from w3lib.encoding import html_to_unicode
+
+from feedloom.domain import limits
+from feedloom.domain.addresses import normalise_address
+from feedloom.domain.errors import SourceError
+from feedloom.domain.records import Subscription
+from feedloom.domain.text import one_line
+from feedloom.ingest.xml_fields import attribute
+from feedloom.ingest.xml_repair import Element, parse_xml
+
+_FEED = re.compile(r"""(?is)<!--.*?(?:-->|\Z)|(\bxmlurl\s*=\s*(?!["']\s*["']))""")
+# Some exporters leave quotes and brackets in names as they are.
+_VALUE = re.compile(r"""(?:(?<=text=")|(?<=title=")).{0,999}?(?="\s+[\w:]+\s*=\s*["']|"\s*/?>)""")
+
+
+@dataclass
+class Blogroll:
+    subscriptions: list[Subscription] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def add(self, subscription: Subscription, place: str) -> None:
+        try:
+            normalise_address(subscription.url)
+            self.subscriptions.append(subscription)
+        except ValueError as error:
+            self.problems.append(f"{place}: {error}")
+
+
+def read_blogroll(data: bytes) -> Blogroll:
+    _, text = html_to_unicode(None, data)
+    blogroll = Blogroll()
+    if (root := parse_xml(_VALUE.sub(_escaped, text), "opml")) is not None:
+        for outline in _outlines(root):
+            if url := attribute(outline, "xmlurl"):
+                folders = reversed([_name(folder) for folder in _folders(outline)])
+                member = one_line(attribute(outline, "member"), limits.NAME_CHARACTERS)
+                wish = Subscription(url, _name(outline), member, tuple(filter(None, folders)))
+                blogroll.add(wish, f"“{wish.name}”")
+        # Mending XML can lose an element, and that must not pass unnoticed.
+        written = sum(1 for found in _FEED.finditer(text) if found[1])
+        if lost := max(written - len(blogroll.subscriptions) - len(blogroll.problems), 0):
+            raise SourceError(f"its XML is too damaged: {lost} of {written} feeds cannot be read")
+    elif re.match(r"\s*<[?!a-z]+[\s>]|\s*[{\[]", text, re.IGNORECASE):
+        raise SourceError("it is neither OPML nor a list of addresses")
+    else:
+        for number, line in enumerate(text.splitlines(), start=1):
+            if (words := line.split()) and not words[0].startswith("#"):
+                blogroll.add(Subscription(words[0].strip('",')), f"line {number}")
+    return blogroll
+
+
+def _escaped(value: re.Match[str]) -> str:
+    return value[0].replace('"', "&quot;").replace("<", "&lt;")
+
+
+def _is_outline(element: Element) -> bool:
+    return str(element.tag).lower().endswith("outline")
+
+
+def _outlines(root: Element) -> Iterator[Element]:
+    return filter(_is_outline, root.iter())
+
+
+def _folders(outline: Element) -> Iterator[Element]:
+    return (up for up in outline.iterancestors() if _is_outline(up) and not attribute(up, "xmlurl"))
+
+
+def _name(outline: Element) -> str:
+    name = attribute(outline, "text") or attribute(outline, "title")
+    return "" if name == attribute(outline, "xmlurl") else one_line(name, limits.NAME_CHARACTERS)

@@ -1,0 +1,25 @@
+"""A list of blogs as OPML. Each collection is a folder."""
+
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from feedloom.domain.records import Subscription
+from feedloom.domain.text import one_line
+
+
+def opml(title: str, subscriptions: Iterable[Subscription]) -> str:
+    root = Element("opml", version="2.0")
+    SubElement(SubElement(root, "head"), "title").text = one_line(title)
+    body = SubElement(root, "body")
+    folders = {"": body}
+    for blog in subscriptions:
+        # Every outline needs a text. On import, one that is the address counts as no name.
+        text = blog.name or blog.url
+        values = {"type": "rss", "text": text, "title": blog.name, "xmlUrl": blog.url}
+        values |= {"htmlUrl": blog.home_url, "member": blog.member}
+        for name in blog.collections or ("",):
+            if name not in folders:
+                folders[name] = SubElement(body, "outline", text=name, title=name)
+            SubElement(folders[name], "outline", {key: v for key, v in values.items() if v})
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}'

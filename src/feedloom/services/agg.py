@@ -1,0 +1,170 @@
+"""The poller that stays up: one source each tick."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Protocol, TypeVar
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import DatabaseError, FeedloomError
+from feedloom.domain.records import Source
+from feedloom.services.opening import refresh
+from feedloom.services.poller import Polled, Poller, polling
+from feedloom.services.reporting import Reporter
+from feedloom.services.schedule import next_fetch
+from feedloom.store import search
+from feedloom.store import sources as stored
+
+T = TypeVar("T")
+
+_STOP_CHECK_SECONDS = 0.1
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+class Watcher(Protocol):
+    def fetching(self, source: Source) -> None: ...
+
+    def fetched(self, polled: Polled) -> None: ...
+
+    def waiting(self, source: Source | None, until: datetime | None) -> None:
+        """Nothing is due. Told once, until there has been another request."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Turn:
+    site: Site
+    pauses: dict[str, datetime]
+    source: Source | None = None
+    due: datetime | None = None  # None if the source is to be polled now
+
+
+def aggregate(
+    site: Site,
+    reporter: Reporter,
+    watcher: Watcher,
+    tick: timedelta,
+    force: bool,
+    stopping: Callable[[], bool],
+) -> None:
+    async def run() -> None:
+        async with polling(site) as poller:
+            await _Aggregator(site, reporter, watcher, poller, force).run(
+                tick.total_seconds(), stopping
+            )
+
+    asyncio.run(run())
+
+
+class _Aggregator:
+    def __init__(
+        self, site: Site, reporter: Reporter, watcher: Watcher, poller: Poller, force: bool
+    ) -> None:
+        self._site = site
+        self._poller = poller
+        self._force = force
+        self._reporter = reporter
+        self._watcher = watcher
+        self._polls: dict[int, asyncio.Task[None]] = {}
+        self._told_waiting = False
+        self._settings_problem = ""
+        self._database_down = False
+        self._indexed = False
+
+    async def run(self, seconds: float, stopping: Callable[[], bool]) -> None:
+        next_tick = time.monotonic()
+        try:
+            while not stopping():
+                if (rest := next_tick - time.monotonic()) <= 0:
+                    next_tick = time.monotonic() + seconds
+                    await self._tick()
+                elif self._indexed or self._busy() or rest < _STOP_CHECK_SECONDS:
+                    await asyncio.sleep(min(rest, _STOP_CHECK_SECONDS))
+                else:
+                    self._indexed = not await self._ask(search.index_some)
+        finally:
+            # What a poll has not stored is fetched again: its validators were not stored either.
+            for poll in (polls := list(self._polls.values())):
+                poll.cancel()
+            await asyncio.gather(*polls, return_exceptions=True)
+
+    def _busy(self) -> set[int]:
+        """The sources whose polls are under way."""
+        for number in [number for number, poll in self._polls.items() if poll.done()]:
+            self._polls.pop(number).result()
+        return set(self._polls)
+
+    async def _tick(self) -> None:
+        busy = self._busy()
+        if (turn := await self._ask(lambda: self._take_turn(busy))) is None:
+            return
+        self._site = turn.site
+        self._poller.adopt(turn.site, turn.pauses)
+        self._indexed = False
+        if turn.source and turn.due is None:
+            self._told_waiting = False
+            self._watcher.fetching(turn.source)
+            self._polls[turn.source.id] = asyncio.create_task(self._poll(turn.source))
+        elif not self._told_waiting and not busy:
+            self._told_waiting = True
+            self._watcher.waiting(turn.source, turn.due)
+
+    def _take_turn(self, busy: set[int]) -> _Turn:
+        """Claim the source that has waited longest, or else find the next to fall due."""
+        site = self._refreshed()
+        now, pauses = datetime.now(UTC), stored.pauses()
+        waiting = []
+        for source in sorted(stored.all_sources(), key=lambda s: _queue_place(s, now)):
+            due = None if source.id in busy else next_fetch(site, source, pauses, now, self._force)
+            if due and due > now:
+                waiting.append(_Turn(site, pauses, source, due))
+            elif due and stored.claim(source, now):
+                return _Turn(site, pauses, source)
+        return min(waiting, key=lambda turn: turn.due or now, default=_Turn(site, pauses))
+
+    def _refreshed(self) -> Site:
+        """A file that is being edited may be wrong for a while. The last good one serves."""
+        try:
+            site, self._settings_problem = refresh(self._site, self._reporter), ""
+        except DatabaseError:
+            raise
+        except (FeedloomError, OSError) as error:
+            if str(error) != self._settings_problem:
+                self._reporter.notice(f"Going on with the last good settings: {error}")
+            site, self._settings_problem = self._site, str(error)
+        return site
+
+    async def _poll(self, source: Source) -> None:
+        try:
+            polled = await self._poller.poll(source, datetime.now(UTC))
+        except DatabaseError as error:
+            self._note_outage(error)
+            return
+        if polled and polled.changed:
+            await self._ask(self._refreshed)
+        if polled:
+            self._watcher.fetched(polled)
+
+    async def _ask(self, work: Callable[[], T]) -> T | None:
+        """None while the database is away."""
+        try:
+            result = await self._poller.database.call(work)
+        except DatabaseError as error:
+            self._note_outage(error)
+            return None
+        if self._database_down:
+            self._reporter.notice("The database is back.")
+        self._database_down = False
+        return result
+
+    def _note_outage(self, error: DatabaseError) -> None:
+        if not self._database_down:
+            self._reporter.notice(f"Waiting, as {error}")
+        self._database_down = True
+
+
+def _queue_place(source: Source, now: datetime) -> datetime:
+    """Never fetched comes first, and so does a time that is ahead since the clock went back."""
+    last = source.last_fetched_at
+    return last if last and last <= now + timedelta(minutes=1) else _NEVER

@@ -1,0 +1,71 @@
+"""The complete copy of a site, and the way back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from feedloom.config.environment import read_environment
+from feedloom.config.reading import read_text
+from feedloom.config.settings import Settings
+from feedloom.config.site import SETTINGS_FILE, Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.services import sites
+from feedloom.services.locks import exclusively
+from feedloom.services.reporting import Reporter
+from feedloom.store import backups, schema
+from feedloom.store.database import connected, set_aside_if_damaged
+from feedloom.store.posts import count_posts
+from feedloom.store.sources import all_sources
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    root: Path
+    posts: int
+    replaced: Path | None
+
+
+def back_up(site: Site, occasion: str, file: Path | None = None) -> Path:
+    if file and file.is_dir():
+        file /= schema.backup_path(site, occasion).name
+    elif file and file.exists():
+        backups.settings_in(file)  # only a backup is overwritten
+    path = file or schema.backup_path(site, occasion)
+    if not path.parent.is_dir():
+        raise FeedloomError(f"there is no folder {path.parent}")
+    if path.resolve().is_relative_to(site.output_folder("site")):
+        raise FeedloomError(f"{path} would be published with the site; choose another folder")
+    backups.write_backup(path, read_text(site.settings_file))
+    return path
+
+
+def root_to_restore(named: Path | None, file: Path) -> Path:
+    personal = sites.personal_root()
+    own = personal if file.resolve().is_relative_to(personal.resolve()) else Path()
+    return (named or sites.nearest() or own).resolve()
+
+
+def restore(root: Path, reporter: Reporter, file: Path, confirm: Callable[[str], None]) -> Restored:
+    settings_text = backups.settings_in(file)
+    settings_file = root / SETTINGS_FILE
+    if settings_text is None and not settings_file.exists():
+        raise FeedloomError(f"{file} holds no {SETTINGS_FILE}; restore it inside its site")
+    root.mkdir(parents=True, exist_ok=True)
+    # The present settings are not read: they may be what is being recovered from.
+    site = Site(root, Settings(), read_environment(root), digest="")
+    with exclusively(site, "sync", reporter), connected(site):
+        if set_aside_if_damaged(site, aside := schema.backup_path(site, "damaged")):
+            reporter.notice(f"The database was damaged. It is now {aside}")
+        schema.migrate(site)
+        replaced = None
+        had_settings = settings_file.exists()
+        if all_sources() or (
+            had_settings and settings_text not in (None, read_text(settings_file))
+        ):
+            confirm(f"Replace the database and {SETTINGS_FILE} of {root} with those in {file}?")
+            replaced = schema.backup_path(site, "before-restore")
+            backups.write_backup(replaced, read_text(settings_file) if had_settings else "")
+        backups.replace_from(file, site.state_folder)
+        if settings_text is not None:
+            settings_file.write_text(settings_text, "utf-8", newline="")
+        return Restored(root, count_posts(), replaced)

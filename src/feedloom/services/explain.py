@@ -1,0 +1,109 @@
+"""Answers "why is my post not showing?"."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import takewhile
+from operator import eq
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import redact
+from feedloom.domain.links import host_of, link_key
+from feedloom.domain.records import Post, PostState, Source, SourceState
+from feedloom.services.posts import as_link, find_posts
+from feedloom.services.sources import Health, list_sources
+from feedloom.store.posts import latest_links, story_of
+
+Clock = Callable[[datetime], str]
+
+_MOST_ACCOUNTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    state: str
+    sentences: list[str]
+
+
+def explain(site: Site, text: str, time: Clock) -> list[Account]:
+    """An account of each post at this link. `time` writes the times."""
+    if posts := find_posts(site, text):
+        return [Account(post.state, _story(post, time)) for post in posts[:_MOST_ACCOUNTS]]
+    sentences = [f"feedloom has never seen {redact(text)}."]
+    link = as_link(text)
+    if health := link and _likely_source(site, link):
+        source = health.source
+        sentences += [
+            f"It would come from {source.name} ({source.shown_url}), which is {source.state}."
+        ]
+        sentences += _prospects(health, time)
+    elif link:
+        sentences += [f"No source is on {host_of(link)}. Add the blog with `feedloom add URL`."]
+    return [Account("unseen", sentences)]
+
+
+def _story(post: Post, time: Clock) -> list[str]:
+    source = post.source
+    if post.state is PostState.SHOWN:
+        verdict = f"“{post.title}” is shown, at posts/{post.slug}/."
+    else:
+        verdict = f"“{post.title}” is not shown ({post.state}): {post.reason}."
+    sentences = [
+        verdict,
+        f"It came from {source.name} ({source.shown_url}), first seen {time(post.first_seen)}.",
+    ]
+    if post.dated:
+        sentences.append(f"Its blog dates it {time(post.published)}.")
+    else:
+        place = ", and it sorts below all dated posts" if post.undated_backlog else ""
+        sentences.append(f"Its feed gave no believable date, so that time is its date{place}.")
+    if post.updated > post.first_seen:
+        sentences.append(f"Its latest edit was seen {time(post.updated)}.")
+    for copy in story_of(post):
+        if copy.number != post.number:
+            role = (
+                "The one that is shown"
+                if copy.state is PostState.SHOWN
+                else f"A copy ({copy.state})"
+            )
+            sentences.append(f"{role} is on {copy.source.name}: {copy.url or copy.slug}")
+    if post.state is PostState.HIDDEN:
+        sentences.append(f"To show it, run `feedloom unhide {post.id}`.")
+    return sentences
+
+
+def _likely_source(site: Site, link: str) -> Health | None:
+    """Of those on the link's host, the one whose addresses begin most like it."""
+    links = latest_links()
+    wanted = link_key(link).split("/")
+
+    def likeness(source: Source) -> tuple[int, bool]:
+        urls = (
+            source.url,
+            source.polling.fetch_url,
+            source.blog.home_url,
+            links.get(source.id, ""),
+        )
+        paths = (link_key(as_link(url)).split("/") for url in urls)
+        return max(sum(takewhile(bool, map(eq, wanted, path))) for path in paths), source.polled
+
+    best = max(list_sources(site), key=lambda health: likeness(health.source), default=None)
+    return best if best and likeness(best.source)[0] else None
+
+
+def _prospects(health: Health, time: Clock) -> list[str]:
+    source, polling = health.source, health.source.polling
+    if source.state is SourceState.UNLISTED:
+        return ["It is not fetched until you add it again."]
+    if polling.failing_since:
+        sentences = [f"Since {time(polling.failing_since)}: {polling.error}."]
+    elif polling.read_at:
+        sentences = [
+            f"Its feed was last read {time(polling.read_at)}, and did not hold this link.",
+            "The post may be newer than that, too old for the feed, or under another link there.",
+        ]
+    else:
+        sentences = ["It has not been fetched yet."]
+    if health.next_fetch_at and not health.due:
+        sentences.append(f"The next fetch is due {time(health.next_fetch_at)}.")
+    return [*sentences, "`feedloom sync --force` fetches it now."]

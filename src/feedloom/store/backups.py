@@ -1,0 +1,87 @@
+"""A backup is an SQLite database with feedloom.toml inside, whichever database it came from."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from feedloom.domain.errors import FeedloomError
+from feedloom.store import bulk, models
+from feedloom.store.database import attached, is_postgres, writing
+from feedloom.store.schema import missing_migrations, snapshot_sqlite
+from feedloom.store.search import clear_index
+
+_COPY = "copy"
+_SETTINGS = "feedloom.toml"
+_ROWS_AT_ONCE = 500
+
+
+def write_backup(path: Path, settings_text: str) -> None:
+    """Of one moment, even while others write."""
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch) / "draft"
+        if not is_postgres():
+            snapshot_sqlite(draft)
+        with _migrated(draft):
+            if is_postgres():
+                with transaction.atomic(), transaction.atomic(_COPY), connection.cursor() as cursor:
+                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+                    _copy_rows("default", _COPY)
+            markers = models.Marker.objects.using(_COPY)
+            markers.update_or_create(name=_SETTINGS, defaults={"value": settings_text})
+        draft.chmod(0o600)
+        draft.replace(path)
+
+
+def settings_in(path: Path) -> str | None:
+    """Checks that the file is a sound backup. One made before an upgrade has no settings."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as copy:
+            [(verdict,)] = copy.execute("PRAGMA quick_check(1)")
+            rows = copy.execute("SELECT value FROM store_marker WHERE name = ?", [_SETTINGS])
+            found = rows.fetchone()
+    except sqlite3.Error as error:
+        verdict = str(error) if path.exists() else "there is no such file"
+    if verdict != "ok":
+        raise FeedloomError(f"{path} is not a sound backup of feedloom's ({verdict})")
+    return str(found[0]) if found else None
+
+
+def replace_from(path: Path, scratch_parent: Path) -> None:
+    """Replace every row of the open database, in one transaction."""
+    with TemporaryDirectory(dir=scratch_parent) as scratch:
+        copy = shutil.copyfile(path, Path(scratch) / "copy")
+        with _migrated(copy), writing():
+            tables = list(apps.get_app_config("store").get_models())
+            with connection.cursor() as cursor:
+                for model in tables:
+                    cursor.execute(f"DELETE FROM {model._meta.db_table}")
+                _copy_rows(_COPY, "default")
+                for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+                    cursor.execute(statement)
+            models.Marker.objects.filter(name=_SETTINGS).delete()
+            clear_index()
+
+
+@contextmanager
+def _migrated(path: Path) -> Iterator[None]:
+    with attached(_COPY, path):
+        if missing_migrations(_COPY):
+            executor = MigrationExecutor(connections[_COPY])
+            executor.migrate(executor.loader.graph.leaf_nodes())
+        yield
+
+
+def _copy_rows(origin: str, target: str) -> None:
+    for model in apps.get_app_config("store").get_models():
+        rows = model._default_manager.using(origin).values().iterator(_ROWS_AT_ONCE)
+        while some := list(islice(rows, _ROWS_AT_ONCE)):
+            bulk.insert(model, some, target)

@@ -1,0 +1,23 @@
+from django.apps.registry import Apps
+from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+_STATEMENTS = {
+    "sqlite": [
+        "CREATE VIRTUAL TABLE post_words USING fts5(title, text, content='', tokenize=ascii)"
+    ],
+    "postgresql": [
+        "CREATE TABLE post_words (rowid bigint PRIMARY KEY, vector tsvector NOT NULL)",
+        "CREATE INDEX post_words_vector ON post_words USING gin (vector)",
+    ],
+}
+
+
+def create_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    for statement in _STATEMENTS[editor.connection.vendor]:
+        editor.execute(statement)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("store", "0001_initial")]
+    operations = [migrations.RunPython(create_index)]

@@ -1,0 +1,81 @@
+"""The posts that a profile sees, and which of them it has read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from feedloom.domain.records import Post, PostState
+from feedloom.store import bulk, models
+from feedloom.store.database import writing
+from feedloom.store.posts import newest_first
+from feedloom.store.profiles import followed, row_of
+
+_READABLE = (PostState.SHOWN, PostState.DUPLICATE, PostState.UNLISTED)
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    unread: bool = False
+    source: int | None = None
+    tag: str = ""
+    since: datetime | None = None
+    before: datetime | None = None
+
+
+def browse(profile: str, selection: Selection, skip: int, count: int) -> list[int]:
+    """Post numbers, newest first."""
+    if selection.source:
+        posts = _readable(Q(source=selection.source))
+    else:
+        posts = _readable(Q(source__in=followed(profile).values("id")))
+    if selection.unread:
+        posts = posts.exclude(Exists(_marks(profile).filter(post=OuterRef("id"))))
+    if selection.since:
+        posts = posts.filter(published__gte=selection.since)
+    if selection.before:
+        posts = posts.filter(published__lt=selection.before)
+    if not selection.tag:
+        return list(posts.values_list("id", flat=True)[skip : skip + count])
+    # SQLite ignores the case of ASCII letters only.
+    tag = selection.tag.casefold()
+    rows = posts.values_list("id", "tags").iterator()
+    tagged = (number for number, tags in rows if tag in map(str.casefold, tags))
+    return list(islice(tagged, skip, skip + count))
+
+
+def visible(profile: str, numbers: Sequence[int]) -> Iterator[int]:
+    """Those of these posts that the site shows or the profile follows, in the same order."""
+    posts = _readable(Q(source__in=followed(profile).values("id")) | Q(state=PostState.SHOWN))
+    for some in bulk.chunks(numbers):
+        allowed = set(posts.filter(id__in=some).order_by().values_list("id", flat=True))
+        yield from (number for number in some if number in allowed)
+
+
+def _readable(scope: Q) -> QuerySet[models.Post]:
+    """One post of each story: the one that is shown, or else the earliest within the scope."""
+    posts = newest_first().filter(scope, state__in=_READABLE)
+    earlier = Q(rank__lt=OuterRef("rank")) | Q(rank=OuterRef("rank"), id__lt=OuterRef("id"))
+    better = posts.filter(Q(state=PostState.SHOWN) | earlier, story=OuterRef("story"))
+    return posts.filter(Q(story=None) | Q(state=PostState.SHOWN) | ~Exists(better))
+
+
+def _marks(profile: str) -> QuerySet[models.ReadMark]:
+    return models.ReadMark.objects.filter(profile__key=profile.casefold())
+
+
+def read_among(profile: str, numbers: Sequence[int]) -> set[int]:
+    return {
+        number
+        for some in bulk.chunks(numbers)
+        for number in _marks(profile).filter(post__in=some).values_list("post", flat=True)
+    }
+
+
+def mark_read(profile: str, posts: Iterable[Post]) -> None:
+    with writing():
+        owner = row_of(profile)
+        marks = [models.ReadMark(profile=owner, post_id=post.number) for post in posts]
+        models.ReadMark.objects.bulk_create(marks, ignore_conflicts=True)
