@@ -72,7 +72,7 @@ def test_a_plain_list_works_too(site):
     [
         ("", "names no feeds"),
         ("<html><a href='https://a.example'>", "neither OPML nor"),
-        (OPML.replace('"B & B"', "unquoted"), "too damaged"),
+        (OPML.replace('<outline title="B', '< outline title="B'), "too damaged"),
     ],
     ids=range(3),
 )

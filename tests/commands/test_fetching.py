@@ -76,9 +76,20 @@ def test_a_home_page_is_read_once_to_find_its_feed(site, host):
 def test_a_page_that_names_no_feed_is_tried_at_the_usual_places(site, host):
     site.configure(host.serve("/blog", page())).sync(status=1)
     assert "names no feed" in site.feed()["error"]
+    host.serve("/blog/feed", Reply(status=500))
     feed = host.serve("/blog/index.xml", FEED)
     site.sync()
     assert site.feed()["fetch_url"] == feed
+
+
+def test_a_page_that_forwards_is_followed_and_a_query_is_sent_as_written(site, host):
+    signed = "/feed?u=http%3A%2F%2Fx%2Fy&rss=1"
+    host.routes = {
+        "/": '<meta http-equiv="Refresh" content="0; URL=/en/">',
+        "/en/": page(signed),
+        signed: FEED,
+    }
+    assert site.configure(host.base).sync()["new"] == 1
 
 
 def test_a_passing_fault_does_not_settle_a_source_on_its_second_feed(site, host):

@@ -115,3 +115,11 @@ def test_after_lasting_404s_the_feed_is_looked_for_on_the_home_page(site, host, 
     site.sync(status=1), site.sync(status=1), site.sync()
     assert host.paths == ["/old.xml"] * 3 + ["/", "/new.xml"]
     assert (site.feed()["fetch_url"], site.titles()) == (f"{host.base}/new.xml", ["Beans", "Radio"])
+
+
+def test_one_authors_lost_feed_is_not_replaced_by_the_whole_sites(site, host):
+    site.configure(host.serve("/ada/feed", rss(item("Radio"), title="Ada on Workbench"))).sync()
+    host.routes = {"/": page("/feed"), "/feed": rss(item("By Bo"), item("Radio"))}
+    for _ in range(3):
+        site.sync(status=1)
+    assert ("/feed" in host.paths, site.titles()) == (True, ["Radio"])

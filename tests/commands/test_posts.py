@@ -69,12 +69,43 @@ def test_a_post_from_the_future_is_dated_when_first_seen(site, host):
     assert start <= datetime.fromisoformat(ahead["published"]) <= datetime.now(UTC)
 
 
-@pytest.mark.parametrize("cut", [None, f"{prose('word', 20)} […]"], ids=["nothing", "teaser"])
-def test_a_full_text_is_not_lost_when_the_feed_stops_giving_it(site, host, cut):
-    site.configure(host.serve("/feed", rss(item("Radio", description=prose("word"))))).sync()
-    host.serve("/feed", rss(item("Radio", description=cut)))
+FULL = {"content:encoded": f"<h2>Start</h2><p>{prose('word')}</p>"}
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"description": None, "title": None, "link": None},
+        {"description": prose("word", 20)},
+        {"description": "A summary in other words."},
+        {"content:encoded": f"{prose('word', 20)} […]"},
+    ],
+    ids=["nothing", "opening", "summary", "teaser"],
+)
+def test_what_a_feed_stops_giving_is_not_lost(site, host, later):
+    site.configure(host.serve("/feed", rss(item("Radio", **FULL)))).sync()
+    before = site.json("posts")
+    host.serve("/feed", rss(item("Radio", **later)))
     assert site.sync()["updated"] == 0
-    assert "word59" in site.json("posts")[0]["html"]
+    host.serve("/feed", rss(item("Radio", **later), item("Beans", 2)))
+    site.sync()
+    assert site.json("posts")[1:] == before
+
+
+def test_an_author_can_still_cut_a_post_down(site, host):
+    site.configure(host.serve("/feed", rss(item("Radio", **FULL)))).sync()
+    host.serve("/feed", rss(item("Radio", **{"content:encoded": "Withdrawn."})))
+    site.sync()
+    assert site.json("posts")[0]["html"] == "<p>Withdrawn.</p>"
+
+
+def test_the_plain_slug_goes_to_the_copy_that_is_shown(site, host):
+    urls = [
+        host.serve(f"/{n}", rss(*(item(name, guid=f"{n}{name}") for name in "abcdef")))
+        for n in range(2)
+    ]
+    site.configure(*urls).sync()
+    assert sorted(post["slug"] for post in site.json("posts")) == list("abcdef")
 
 
 def test_a_cross_post_stays_merged_when_its_original_is_edited(site, host):

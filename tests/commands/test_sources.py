@@ -107,6 +107,13 @@ def test_a_moved_blog_keeps_its_posts_and_their_addresses(site, new_host, declar
     assert (site.feed()["fetch_url"], addresses(site)) == (new, before)
 
 
+def test_a_renewed_token_makes_no_new_source(site, host):
+    site.configure(host.serve("/?token=old", FEED)).sync()
+    before = addresses(site)
+    site.configure(host.serve("/?token=new", FEED)).sync()
+    assert (site.feed()["state"], addresses(site), host.paths[-1]) == ("ok", before, "/?token=new")
+
+
 def test_a_source_that_stands_twice_is_one(site):
     twice = (
         {"url": url, "collections": [name]}

@@ -1,10 +1,10 @@
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from feedloom.domain.addresses import normalise_address, redact, source_key
+from feedloom.domain.addresses import confidences, normalise_address, redact, source_key, substitute
 from feedloom.domain.links import link_key, web_link
 
 
@@ -16,6 +16,7 @@ from feedloom.domain.links import link_key, web_link
         ("https://a.example/p?ref=main&source=paper", "https://a.example/p?ref=main&source=paper"),
         ("https://a.example/p#xtor=RSS-1", "https://a.example/p"),
         (" https://user:pass@a.example/a b ", "https://a.example/a%20b"),
+        ("/p;jsessionid=1A?PHPSESSID=2", "https://blog.example/p"),
         ("../up", "https://blog.example/up"),
         ("//cdn.example/x", "https://cdn.example/x"),
         ("javascript:alert(1)", ""),
@@ -76,6 +77,10 @@ def test_what_is_no_address_is_refused(typed):
     ("url", "shown"),
     [
         ("https://ada:p@ss@a.example/f", "https://a.example/f"),
+        (
+            "a.example/?authkey=a&privateKey=b&blog_code=c",
+            "a.example/?authkey=***&privateKey=***&blog_code=c",
+        ),
         ("ada:pass@a.example/f", "a.example/f"),
         (
             "https://a.example/f?feed=rss2&auth_token=abc",
@@ -90,3 +95,20 @@ def test_what_is_no_address_is_refused(typed):
 )
 def test_an_address_is_shown_without_its_secrets(url, shown):
     assert redact(url) == shown
+
+
+def test_an_address_that_is_refused_does_not_show_its_password():
+    with pytest.raises(ValueError, match=r"^'http://a\.example' is not"):
+        normalise_address("http://ada:pass/word@a.example")
+
+
+def test_a_secret_is_blanked_where_a_feed_repeats_it_inside_another_link():
+    url, secrets = (
+        "https://a.example/${FEEDLOOM_SECRET_A}?key=letters",
+        {"FEEDLOOM_SECRET_A": "a+b/c"},
+    )
+    text = "letters ?u=" + quote("https://a.example/a%2Bb/c?key=letters", safe="")
+    assert (
+        substitute(text, confidences(url, secrets))
+        == "letters ?u=https%3A%2F%2Fa.example%2F***%3Fkey=***"
+    )

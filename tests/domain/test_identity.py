@@ -54,6 +54,15 @@ def test_link_and_title_suffice_where_there_never_was_a_guid():
     assert matches([replace(stored, date="later", text="longer")], [stored]) == [0]
 
 
+def test_link_and_date_suffice_for_an_untitled_note_without_a_guid():
+    stored = replace(POST, guid="", title="")
+    assert matches([replace(stored, text="typo mended")], [stored]) == [0]
+
+
+def test_a_link_and_blurb_that_episodes_share_overwrite_none_of_them():
+    assert matches([Keys("g3", "l", "t3", "d3", "x")], [POST, keeping("link", "text")]) == [None]
+
+
 def test_a_missing_value_agrees_with_nothing():
     stored = Keys("g", "", "", "", "x")
     assert matches([replace(stored, text="y")], [stored]) == [None]

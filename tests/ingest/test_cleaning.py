@@ -21,6 +21,9 @@ def cleaned(html):
         '<IMG SRC="../real.jpg" style="float: left" onerror="x()">',
         '<img src="/blank.gif" data-src="/real.jpg">',
         '<img src="data:image/gif;base64,R0lG" data-lazy-src="/real.jpg" width="1" height="1">',
+        '<picture><source srcset="/real.jpg"><img></picture>',
+        '<amp-img src="/real.jpg"></amp-img>',
+        '<img src="/real.jpg" data-url="/page">',
         '<img srcset="/small.jpg 300w, /real.jpg 900w">',
         '<img src="/spacer.gif" data-srcset="/small.jpg, /real.jpg 2x">',
         '<img data-src="/real.jpg"> <noscript><img src="/real.jpg"></noscript>',
@@ -48,6 +51,16 @@ def test_the_real_picture_is_shown_once(html):
         ('<p hidden>no</p><p style="display:none">no</p><p>yes</p>', "<p>yes</p>"),
         ('Hi <img class="wp-smiley" src="/1f642.png" alt="🙂">', "Hi 🙂"),
         ("<pre>a<br>  b &lt;i&gt;</pre>", "<pre><code>a\n  b &lt;i&gt;</code></pre>"),
+        ('<pre><span class="ln">1</span>a = 1</pre>', "<pre><code>a = 1</code></pre>"),
+        (
+            '<table><tr><td class="rouge-gutter"><pre>1\n2</pre></td><td><pre>a\nb</pre></table>',
+            "<pre><code>a\nb</code></pre>",
+        ),
+        ('<script type="math/tex">a<b</script>', "<code>a&lt;b</code>"),
+        (
+            '<main><a href="gemini://a.example/">b</a></main>',
+            '<div><a href="gemini://a.example/">b</a></div>',
+        ),
         ("<pre><div>a</div><div>b</div></pre>", "<pre><code>a\nb</code></pre>"),
         (
             '<div class="language-Ruby x"><div><pre><code><b>a</b> b</code></pre></div></div>',

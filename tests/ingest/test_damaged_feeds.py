@@ -41,6 +41,7 @@ def test_the_charset_of_the_header_is_used():
         ("Q&A & more&", "Q&A & more&"),
         ("caf&eacute;&nbsp;&mdash; &unknown;", "café — &unknown;"),
         ("a\x00b\x08c&#8;d&#146;s", "abcd’s"),
+        ("&#55357;&#56832; &", "😀 &"),
         ("1 < 2 <3", "1 < 2 <3"),
         ("Vec<T> & co", "Vec<T> & co"),
         ("<![CDATA[R&D]]> & x]]>", "R&D & x]]>"),
@@ -49,6 +50,40 @@ def test_the_charset_of_the_header_is_used():
 def test_a_broken_title_is_mended_and_costs_no_other_item(broken, title):
     titles = [post.title for post in items_of(around(f"<title>{broken}</title>"))]
     assert titles == ["Before", title, "After"]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        '<enclosure url="/a.mp3">',
+        "<category>List<T></category><category>a<br>b</category>",
+        '<category domain="a "b" c">x</category>',
+        "<enclosure url=/a.mp3 length=1 length=2/>",
+        *("</p>", "<!-- ", "<b", "<?php ", "<comments>https://blog.example/", "<a:b:c>"),
+        "<description><![CDATA[Never closed</description>",
+        "<description><![CDATA[a <![CDATA[b]]> c]]></description>",
+    ],
+)
+def test_a_slip_costs_no_other_field_and_no_other_item(slip):
+    after = "<item><title><![CDATA[After]]></title><!-- last --></item>"
+    posts = items_of(
+        rss(item("Before"), f"<item>{slip}<title>Slip</title><link>/s</link></item>", after)
+    )
+    assert [post.title for post in posts] == ["Before", "Slip", "After"]
+    assert posts[1].url == "https://blog.example/s"
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        GOOD.replace("<item>", '<atom:link href="/feed" rel="self"><item>', 1),
+        GOOD.replace("</item>", "</item><br><b>Warning</b>: x<br>", 1),
+        GOOD.replace("</item>", "", 1),
+    ],
+    ids=range(3),
+)
+def test_a_slip_between_items_costs_none(document):
+    assert [post.title for post in items_of(document)] == ["Café", "Next"]
 
 
 def test_unescaped_html_swallows_nothing():

@@ -14,6 +14,8 @@ SITE = "https://blog.example"
         ("/", page(("/a", "No Comments » Feed"), ("/b", "No Comments » Comments Feed")), ["/a"]),
         ("/", page(("/a", "No comments")), ["/a"]),
         ("/", page("/comments/feed/"), []),
+        ("/", page("/index.php?rss"), ["/index.php?rss"]),
+        ("/no-comments/", page("feed"), ["/no-comments/feed"]),
         ("/tag/go/", page("/feed/", "/tag/go/feed/"), ["/tag/go/feed/", "/feed/"]),
         ("/p/", page("/feed/", "/p/feed/", body='<body class="single">'), ["/feed/", "/p/feed/"]),
         (
@@ -26,4 +28,4 @@ SITE = "https://blog.example"
     ],
 )
 def test_a_page_leads_to_its_posts_feed(path, html, feeds):
-    assert reading(html, url=SITE + path).feed_links == tuple(SITE + feed for feed in feeds)
+    assert reading(html, url=SITE + path).page.feeds == tuple(SITE + feed for feed in feeds)

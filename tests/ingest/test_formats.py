@@ -36,7 +36,8 @@ FORMATS = {
         <a:entry><a:title>Radio</a:title><a:link rel="replies" href="/no"/><a:link href="radio"/>
         <a:updated>2025-03-01T10:00:00Z</a:updated>
         <a:summary>It hums.</a:summary></a:entry></a:feed>""",
-    "JSON Feed": """{"title": "Workbench", "items": [7, {"id": 1, "title": "Radio", "tags": null,
+    "JSON Feed": """<br /><b>Notice</b>: in feed.php<br />
+        {"title": "Workbench", "items": [7, {"id": 1, "title": "Radio", "tags": null,
         "url": "/radio", "content_text": "It hums.", "date_published": "2025-03-01T10:00:00Z"}]}""",
 }
 
@@ -60,6 +61,7 @@ def test_every_format_gives_the_same_post(name):
         ("&lt;code&gt;&amp;lt;b&amp;gt;&lt;/code&gt; is old", "<b> is old"),
         ("One&lt;br&gt;two", "One two"),
         ("Why &lt;br&gt; is void", "Why <br> is void"),
+        ("Styling &lt;br&gt;, &lt;img src=x&gt;", "Styling <br>, <img src=x>"),
         ("R&amp;D ?a=1&amp;copy=2", "R&D ?a=1&copy=2"),
         ("\n  Spread\n out ", "Spread out"),
     ],
@@ -168,6 +170,7 @@ def test_posts_without_words_are_told_apart_by_their_pictures():
         ('{"items": [', "damaged JSON"),
         ('{"items": ' + "[" * 100_000, "limit of nesting"),
         ("<html><body><feed>News</feed></body></html>", "web page"),
+        (f"<!doctype html><html><head></head><body><pre>{rss(item('x'))}", "web page"),
         ("<html><script>x = '<rss><channel><item><title>t</title></item>'</script>", "web page"),
         (rss(*["<item/>"] * 20_001), "limit of 20,000 items"),
     ],

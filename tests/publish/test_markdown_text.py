@@ -72,6 +72,24 @@ def test_code_stays_byte_for_byte(text):
     assert body.css_first("pre > code.language-py").text() == code
 
 
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (
+            '<a href="/b"><div><img src="/a"></div></a>',
+            "[![](https://blog.example/a)](https://blog.example/b)",
+        ),
+        ("10<sup>3</sup> H<sub>2</sub>O 1<sup>st</sup> e<sup>x</sup>", "10³ H₂O 1st e^(x)"),
+        (
+            '<p id="r">A<sup><a href="#n">1</a></sup></p><p id="n">Note<a href="#r">↩</a></p>',
+            "A\\[1\\]\n\nNote",
+        ),
+    ],
+)
+def test_what_markdown_has_no_syntax_for_keeps_its_meaning(html, expected):
+    assert markdown(html) == expected
+
+
 def test_an_exclamation_before_a_link_makes_no_image():
     body = rendered(markdown('<p>Wow!<a href="/a">link</a></p>'))
     assert body.inner_html.strip() == '<p>Wow!<a href="https://blog.example/a">link</a></p>'

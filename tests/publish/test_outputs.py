@@ -1,4 +1,5 @@
 import posixpath
+import shutil
 from urllib.parse import unquote
 
 import feedparser
@@ -75,6 +76,16 @@ def test_every_post_is_reached_from_the_front_page_by_relative_links(site, host)
     assert files.keys() - seen == {"public/404.html", "public/.feedloom-site.json"}
 
 
+def test_markdown_outlives_the_database_that_it_came_from(site, new_site, host):
+    url = host.serve("/feed", rss(item("Radio"), item("Notes", description="Week 1")))
+    site.configure(url).run("run")
+    host.serve("/feed", rss(item("Notes", 8, guid="2", description="Week 2")))
+    clone = new_site().configure(url)
+    shutil.copytree(site.path / "markdown", clone.path / "markdown")
+    assert "2 files of posts that are not in this database" in clone.run("run").stderr
+    assert clone.files("markdown/posts") == site.files("markdown/posts")
+
+
 def test_months_follow_the_sites_time_zone(site, host):
     feed = host.serve("/feed", rss(item("Late", pubDate="Tue, 31 Dec 2024 23:00:00 GMT")))
     site.configure(feed, timezone="Africa/Kampala").run("run")
@@ -112,6 +123,6 @@ def test_a_named_output_is_built_whatever_outputs_says(site):
     assert "No posts yet" in site.read("www/index.html")
 
 
-@pytest.mark.parametrize("folder", [".", ".."])
+@pytest.mark.parametrize("folder", [".", "..", ".feedloom"])
 def test_the_site_is_never_built_around_the_private_files(site, folder):
     assert "site.dir" in site.configure(site={"dir": folder}).run("build", status=1).stderr

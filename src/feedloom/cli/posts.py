@@ -14,7 +14,6 @@ from feedloom.cli.terminal import (
     print_json_array,
     say,
     width,
-    wrapped,
 )
 from feedloom.domain.records import Post, PostState
 from feedloom.domain.times import utc_text
@@ -63,12 +62,12 @@ def why(post: PostArgument, as_json: JsonOption = False, site: SiteOption = None
     if as_json:
         print_json({"state": accounts[0].state, "reason": " ".join(accounts[0].sentences)})
     else:
-        say("\n\n".join("\n".join(map(wrapped, account.sentences)) for account in accounts))
+        say("\n\n".join("\n".join(account.sentences) for account in accounts))
 
 
 @app.command()
 def hide(post: PostArgument, site: SiteOption = None) -> None:
-    """Keep a post and its copies out of every output, through later syncs too."""
+    """Keep a post and its copies out of every output."""
     _set_hidden(post, site, hidden=True)
 
 

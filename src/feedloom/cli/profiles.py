@@ -41,7 +41,7 @@ def login(name: NameArgument, site: SiteOption = None) -> None:
 
 @app.command()
 def logout(site: SiteOption = None) -> None:
-    """Switch to the default profile, which follows every source of the site."""
+    """Switch to the default profile. It follows every source of the site."""
     from feedloom.services import profiles
 
     with open_site(site, or_personal=True) as opened:

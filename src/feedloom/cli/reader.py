@@ -88,7 +88,7 @@ def search(
     as_json: JsonOption = False,
     site: SiteOption = None,
 ) -> None:
-    """Search the posts that the site shows or you follow, best match first."""
+    """Search the posts. It covers those that the site shows or you follow, best match first."""
     from feedloom.domain.html_text import plain_text
     from feedloom.domain.searching import parse_query, snippet
     from feedloom.services import posts, reader

@@ -7,7 +7,7 @@ import typer
 
 from feedloom.cli import shapes
 from feedloom.cli.options import JsonOption, SiteOption, checked_address, open_site, reporter
-from feedloom.cli.terminal import complain, local_time, print_json_array, say
+from feedloom.cli.terminal import complain, emit, local_time, print_json_array, say
 from feedloom.domain.addresses import redact
 from feedloom.domain.text import counted
 
@@ -101,7 +101,7 @@ def export(
     from feedloom.services.blogrolls import export_list
 
     with open_site(site, or_personal=True) as opened:
-        say(export_list(opened, reporter, follow))
+        emit(export_list(opened, reporter, follow))
 
 
 @app.command()

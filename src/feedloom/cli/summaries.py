@@ -1,8 +1,10 @@
 """How a sync and a build end."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from feedloom.cli.terminal import complain, local_time, print_json, say, short_path
+from feedloom.domain.addresses import redact
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
@@ -32,6 +34,8 @@ def print_sync(report: "SyncReport", as_json: bool = False) -> None:
 
 
 def print_failures(report: "SyncReport") -> None:
+    for source, url in report.moved:
+        complain(f"{source.shown_url}: its feed has moved to {redact(url)}")
     if report.failing:
         complain(f"{counted(len(report.failing), 'source')} failing:")
     for source in report.failing:
@@ -51,12 +55,21 @@ def print_build(built: list["Built"]) -> None:
             f"Built {result.output} in {short_path(result.folder)}/: "
             f"{counted(result.posts, 'post')}, {', '.join(done) or 'no change'}."
         )
-        if changes.kept:
-            complain(
-                f"Left {counted(len(changes.kept), 'file')} that feedloom did not write, or that "
-                "someone has edited. Delete one to get feedloom's version:"
-            )
-        for name in changes.kept[:_MOST_FILES_NAMED]:
-            complain(f"  {short_path(result.folder / name)}")
-        if len(changes.kept) > _MOST_FILES_NAMED:
-            complain(f"  and {len(changes.kept) - _MOST_FILES_NAMED:,} more")
+        _name_files(
+            [result.folder / name for name in changes.kept],
+            "that feedloom did not write, or that someone has edited. "
+            "Delete one to get feedloom's version",
+        )
+        _name_files(
+            [result.folder / name for name in changes.orphans],
+            "of posts that are not in this database, since they may be the last copies",
+        )
+
+
+def _name_files(paths: list[Path], which: str) -> None:
+    if paths:
+        complain(f"Left {counted(len(paths), 'file')} {which}:")
+    for path in paths[:_MOST_FILES_NAMED]:
+        complain(f"  {short_path(path)}")
+    if len(paths) > _MOST_FILES_NAMED:
+        complain(f"  and {len(paths) - _MOST_FILES_NAMED:,} more")

@@ -10,26 +10,31 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import TextIO
 
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.text import scrub
 from feedloom.services.reporting import Reporter
 
-_WIDEST = 100
 _QUIET_SECONDS = 0.5
 _SECONDS_BETWEEN_LOG_LINES = 5
 
 
 def say(text: str = "") -> None:
+    print(_folded(scrub(text), sys.stdout), flush=True)
+
+
+def emit(text: str) -> None:
+    """Data, which no terminal's width may change."""
     print(scrub(text), flush=True)
 
 
 def complain(text: str) -> None:
-    print(scrub(text), file=sys.stderr, flush=True)
+    print(_folded(scrub(text), sys.stderr), file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:
-    say(json.dumps(value, ensure_ascii=False, indent=2))
+    emit(json.dumps(value, ensure_ascii=False, indent=2))
 
 
 def print_json_array(values: Iterable[object]) -> None:
@@ -46,17 +51,20 @@ def width() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
-def wrapped(text: str, indent: str = "") -> str:
-    """Folded at the terminal's edge. Links stay whole, so that they can be clicked."""
-    if not (columns := width()):
-        return indent + text
-    return textwrap.fill(
-        text,
-        min(columns, _WIDEST),
-        initial_indent=indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
+def _folded(text: str, stream: TextIO) -> str:
+    """At a terminal's edge, between words. Links stay whole, so that they can be clicked."""
+    if not stream.isatty():
+        return text
+    columns = shutil.get_terminal_size().columns
+    return "\n".join(
+        textwrap.fill(
+            line,
+            columns,
+            subsequent_indent="    " if line.startswith(" ") else "",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for line in text.split("\n")
     )
 
 

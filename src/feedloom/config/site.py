@@ -69,10 +69,10 @@ class Site:
 
     def output_folder(self, output: Output) -> Path:
         folder = (self.root / Path(getattr(self.settings, output).dir).expanduser()).resolve()
-        if output == "site" and self.root.is_relative_to(folder):
+        if output == "site" and (self.root / STATE_FOLDER).is_relative_to(folder):
             raise FeedloomError(
-                f"site.dir must be a folder of its own: {folder} holds {SETTINGS_FILE} "
-                "and the database, which would be published with the site"
+                f"site.dir must be a folder of its own: {folder} holds "
+                "the database, which would be published with the site"
             )
         return folder
 

@@ -14,8 +14,8 @@ _PLACEHOLDER = re.compile(r"\$\{(FEEDLOOM_SECRET_\w+)\}")
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 _TOKEN = re.compile(
     r"""(?<=[?&;])
-        ([\w.-]*(?:token|secret|password|passwd|signature|credential|(?:api|access|feed|rss)-?key)
-         |(?:[\w.-]*[_.-])?(?:key|auth|sig|pass|pwd|jwt|code|hash|session|sid))
+        ([\w.-]*(?:token|secret|password|passwd|signature|credential|key)
+         |(?:[\w.-]*[_.-])?(?:auth|sig|pass|pwd|jwt|session|sid)|code|hash)
         =([^&#;]+)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -27,23 +27,28 @@ def normalise_address(typed: str) -> str:
     text = re.sub("(?i)^feed:(//)?", "", typed.strip().strip("<>").strip())
     if not re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*://", text):
         text = "https://" + text.removeprefix("//")
-    problem = f"{redact(typed.strip())[:200]!r} is not a web address"
     try:
         parts = urlsplit(text)
         host, port = parts.hostname or "", parts.port
     except ValueError:
-        raise ValueError(f"{problem}, such as https://ada.example/") from None
+        raise _no_address(typed, ", such as https://ada.example/") from None
     if parts.scheme not in ("http", "https"):
-        raise ValueError(f"{problem}: only http and https are fetched")
+        raise _no_address(typed, ": only http and https are fetched")
     guessed = "://" not in typed and port is None and host != "localhost"
     mistyped = guessed and ("." not in host or (parts.username and not parts.password))
     if mistyped or not _HOST.fullmatch(host) or not text.isprintable():
-        raise ValueError(f"{problem}, such as https://ada.example/")
+        raise _no_address(typed, ", such as https://ada.example/")
     if len(text) > limits.URL_CHARACTERS:
-        raise ValueError(f"{problem}: it is over {limits.URL_CHARACTERS:,} characters long")
+        raise _no_address(typed, f": it is over {limits.URL_CHARACTERS:,} characters long")
     if "${" in _PLACEHOLDER.sub("", text):
-        raise ValueError(f"{problem}: a secret is written as ${{FEEDLOOM_SECRET_NAME}}")
+        raise _no_address(typed, ": a secret is written as ${FEEDLOOM_SECRET_NAME}")
     return parts.scheme + text[len(parts.scheme) :]
+
+
+def _no_address(typed: str, advice: str) -> ValueError:
+    # A password with a slash in it hides from `redact`, and is one reason to end up here.
+    shown = re.sub(r"[^/\s]*:(?!//).*@", "", redact(typed.strip())[:300])
+    return ValueError(f"{shown!r} is not a web address{advice}")
 
 
 def source_key(address: str) -> str:
@@ -91,7 +96,11 @@ def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
     """What a private feed might repeat of its address, with what to put in its place."""
     password = urlsplit(url).password or ""
     tokens = _TOKEN.findall(url)
-    found = {f"{name}={value}": f"{name}={MASK}" for name, value in tokens}
+    found = {
+        spelling: f"{name}={MASK}"
+        for name, value in tokens
+        for spelling in _spellings(f"{name}={value}")
+    }
     for value in (password, *(value for _, value in tokens)):
         # Blanking an ordinary word wherever it stands would damage posts, and give it away.
         if len(value) >= 16 or (len(value) >= 6 and not value.isalpha()):
@@ -101,6 +110,7 @@ def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
 
 def _spellings(value: str) -> list[str]:
     spellings = {value, unquote(value), quote(value, safe=""), quote(value, safe="%/=:")}
+    spellings |= {quote(spelling, safe="") for spelling in spellings}
     return sorted(spellings - {""}, key=len, reverse=True)
 
 
@@ -109,5 +119,6 @@ def substitute(text: str, replacements: Mapping[str, str]) -> str:
         return text
     longest_first = sorted(replacements, key=len, reverse=True)
     # Whole values only: a short secret is also a part of many innocent words.
-    pattern = rf"(?:(?<![^\W_])|(?<=%3D))(?:{'|'.join(map(re.escape, longest_first))})(?![^\W_])"
+    values = "|".join(map(re.escape, longest_first))
+    pattern = rf"(?:(?<![^\W_])|(?<=%[23][0-9A-Fa-f]))(?:{values})(?![^\W_])"
     return re.sub(pattern, lambda found: replacements[found[0]], text)

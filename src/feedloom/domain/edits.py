@@ -12,12 +12,18 @@ _TEASER_END = re.compile(r"(…|\.\.\.)(?!.*(…|\.\.\.)).{0,120}$|(?i:continue 
 
 
 @dataclass(frozen=True, slots=True)
-class StoredText:
+class Stored:
+    title: str
+    title_key: str
+    url: str
+    link_key: str
     html: str
-    key: str
+    text_key: str
     excerpt: str
     words: int
+    in_summary: bool
     teaser: bool
+    image: str
 
 
 def revision(item: Item) -> str:
@@ -34,16 +40,31 @@ def opens(teaser: str, excerpt: str) -> bool:
     return shared >= SHORTEST_OPENING and opening[:shared] == whole[:shared]
 
 
-def with_best_text(item: Item, old: StoredText) -> Item:
-    """An edit brings its own text, unless that is nothing, or a teaser for the one we hold."""
-    shorter = item.teaser and not old.teaser and item.words < old.words
-    if item.html and not (shorter and opens(item.excerpt, old.excerpt)):
+def edited(old: Stored, item: Item) -> Item:
+    """An edit brings its own title, link and text. What the feed merely stops giving is kept."""
+    if old.title_key and not item.keys.title:
+        item = replace(item, title=old.title, keys=replace(item.keys, title=old.title_key))
+    if not item.url:
+        item = replace(item, url=old.url, keys=replace(item.keys, link=old.link_key))
+    if item.html and not _stands_in(item, old):
         return item
     return replace(
         item,
-        keys=replace(item.keys, text=old.key),
+        title=item.title if item.keys.title else old.title,
+        keys=replace(item.keys, text=old.text_key),
         html=old.html,
         excerpt=old.excerpt,
         words=old.words,
+        in_summary=old.in_summary,
         teaser=old.teaser,
+        image=item.image or old.image,
     )
+
+
+def _stands_in(item: Item, old: Stored) -> bool:
+    """Whether a text is a summary of the one that we hold, rather than its new wording."""
+    demoted = item.in_summary and not old.in_summary
+    if old.teaser or item.words >= old.words or not (demoted or item.teaser):
+        return False
+    both = demoted and item.teaser
+    return both or item.words <= old.words * 2 / 3 or opens(item.excerpt, old.excerpt)

@@ -8,7 +8,7 @@ _INLINE_TAG = re.compile(
     rf"|strike|sub|sup|tt|var|wbr){_ATTRIBUTES}"
 )
 _TAG = re.compile(rf"</?\w+{_ATTRIBUTES}")
-_ASIDE = re.compile(r"<(pre|table|figcaption|rt|rp)\b.*?(</\1>|\Z)", re.DOTALL)
+_ASIDE = re.compile(r"<(pre|table|figcaption|rt|rp|sup(?=[^>]*><a ))\b.*?(</\1>|\Z)", re.DOTALL)
 _OPENING_CHARACTERS = 2000
 
 
@@ -24,5 +24,7 @@ def opening_prose(html: str, text: str) -> str:
     """`text`, the plain text of `html`, without the code, tables and captions near its start."""
     if not _ASIDE.search(html, 0, _OPENING_CHARACTERS):
         return text
-    prose = plain_text(_ASIDE.sub(lambda found: "" if found[1][0] == "r" else " ", html))
+    prose = plain_text(
+        _ASIDE.sub(lambda found: "" if found[1] in ("rt", "rp", "sup") else " ", html)
+    )
     return prose if len(prose) >= min(len(text) / 2, 100) else text

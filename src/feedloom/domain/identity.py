@@ -95,15 +95,23 @@ class _Rivals:
         )
 
     def by_link(self, item: Keys) -> Known | None:
+        posts = self._links.get(item.link, ())
+
         def fits(post: Known) -> bool:
             old = post.keys
             new_guid = bool(item.guid and old.guid) and item.guid not in post.guids
             new_date = bool(item.date and old.date) and item.date != old.date
-            return _agree(item.text, old.text) or (
-                _agree(item.title, old.title) and not (new_guid and new_date)
+            if new_guid and new_date:
+                # Episodes may all have the show's link and the show's blurb.
+                return _agree(item.text, old.text) and (len(posts) == 1 or item.title == old.title)
+            untitled = not (item.title or old.title or new_guid) and len(posts) == 1
+            return (
+                _agree(item.text, old.text)
+                or _agree(item.title, old.title)
+                or (untitled and _agree(item.date, old.date))
             )
 
-        return self._best(item, filter(fits, self._links.get(item.link, ())))
+        return self._best(item, filter(fits, posts))
 
     def by_content(self, item: Keys) -> Known | None:
         posts = self._contents.get(_content(item))

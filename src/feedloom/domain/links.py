@@ -9,7 +9,7 @@ _TRACKING = re.compile(
     r"""(utm_\w+|mtm_\w+|pk_(campaign|kwd|keyword|source|medium|content)|mc_[ce]id|_hs(enc|mi)
         |at_(medium|campaign)|ns_(campaign|mchannel|source)|wt[._]mc(_id)?|wt_zmc
         |(fb|g|d|y|ms|tw|tt)cli?d|msclkid|[gw]braid|igshid|mkt_tok|_ga|_gl|xtor|ncid|cmpid
-        |mwrsm|maca|ref_src|vero_id|oly_(anon|enc)_id)(=.*)?
+        |phpsessid|jsessionid|mwrsm|maca|ref_src|vero_id|oly_(anon|enc)_id)(=.*)?
       | rss(=(1|true|yes))?
       # These names also carry meaning (?ref=main), so the value decides.
       | (source|src|ref|from|via)=((rss|atom|feed(burner|ly)?|newsletter)([-_.].*|feed)?
@@ -25,17 +25,18 @@ _PLAIN_PATH = re.compile(
 _NOT_IN_URLS = re.compile(r'[\x00-\x20\x7f-\x9f"<>\\]')
 
 
-def web_link(reference: str, base: str = "") -> str:
-    """An absolute http(s) link without tracking parameters or credentials; else ''."""
+def web_link(reference: str, base: str = "", untracked: bool = True) -> str:
+    """An absolute http(s) link without credentials or tracking parameters; else ''."""
     reference = reference.strip()
     if not reference or len(reference) > limits.URL_CHARACTERS:
         return ""
+    clean = _untracked if untracked else str
     rooted = reference[0] == "/"
     if (origin := _ORIGIN.match(base if rooted else reference)) and (
         plain := _PLAIN_PATH.fullmatch(reference, 0 if rooted else origin.end())
     ):
         path, query, fragment = plain.groups("")
-        query = query and _untracked(query)
+        query = query and clean(query)
         return f"{origin[0]}{path}{query and '?'}{query}{fragment}"
     try:
         parts = urlsplit(urljoin(base, reference))
@@ -45,8 +46,9 @@ def web_link(reference: str, base: str = "") -> str:
         return ""
     link = parts._replace(
         netloc=parts.netloc.rpartition("@")[2],
-        query=_untracked(parts.query),
-        fragment=_untracked(parts.fragment) if "=" in parts.fragment else parts.fragment,
+        path=re.sub(r"(?i);jsessionid=[^/]*", "", parts.path),
+        query=clean(parts.query),
+        fragment=clean(parts.fragment) if "=" in parts.fragment else parts.fragment,
     ).geturl()
     return _NOT_IN_URLS.sub(lambda found: f"%{ord(found[0]):02X}", link)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from feedloom.domain.addresses import source_key
+from feedloom.domain.addresses import redact, source_key
 from feedloom.domain.records import Source
 
 
@@ -17,17 +17,23 @@ def aliases(source: Source) -> set[str]:
 
 
 def claims(
-    formerly: Mapping[str, Sequence[str]], stored: Iterable[Source]
+    entries: Mapping[str, Sequence[str]], stored: Iterable[Source]
 ) -> dict[str, list[Source]]:
-    """For each listed key, given with its former keys, the stored sources that it stands for.
+    """The stored sources that each listed key stands for. It comes with its `url` and `formerly`.
 
     A key has several when a move is declared after the new address was already synced.
     """
     unclaimed = {source.key: source for source in stored}
-    claimed = {key: [unclaimed.pop(key)] if key in unclaimed else [] for key in formerly}
-    for key, former_keys in formerly.items():
-        claimed[key] += [unclaimed.pop(old) for old in former_keys if old in unclaimed]
+    claimed = {key: [unclaimed.pop(key)] if key in unclaimed else [] for key in entries}
+    for key, (_, *formerly) in entries.items():
+        claimed[key] += [
+            unclaimed.pop(old) for old in map(source_key, formerly) if old in unclaimed
+        ]
+    newcomers = {redact(entries[key][0]): key for key in entries if not claimed[key]}
     for source in unclaimed.values():
-        if heirs := sorted(key for key in aliases(source) if claimed.get(key) == []):
-            claimed[heirs[0]].append(source)
+        keys = sorted(aliases(source))
+        if source.listed:  # until this edit, which may only have renewed its token
+            keys.append(newcomers.get(source.shown_url, ""))
+        if heir := next((key for key in keys if claimed.get(key) == []), None):
+            claimed[heir].append(source)
     return claimed

@@ -64,7 +64,8 @@ class Item:
     html: str
     excerpt: str
     words: int
-    teaser: bool  # the text is cut short
+    in_summary: bool  # the text came from a field for summaries
+    teaser: bool  # the text is known to be cut short
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,11 +12,11 @@ from feedloom.domain.errors import SourceError
 from feedloom.domain.records import Subscription
 from feedloom.domain.text import one_line
 from feedloom.ingest.xml_fields import attribute
-from feedloom.ingest.xml_repair import Element, parse_xml
+from feedloom.ingest.xml_parsing import Element, parse_xml
 
 _FEED = re.compile(r"""(?is)<!--.*?(?:-->|\Z)|(\bxmlurl\s*=\s*(?!["']\s*["']))""")
-# Some exporters leave quotes and brackets in names as they are.
-_VALUE = re.compile(r"""(?:(?<=text=")|(?<=title=")).{0,999}?(?="\s+[\w:]+\s*=\s*["']|"\s*/?>)""")
+# Some exporters leave brackets in names as they are.
+_NAME = re.compile(r'(?:text|title)="[^"\n]*')
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Blogroll:
 def read_blogroll(data: bytes) -> Blogroll:
     _, text = html_to_unicode(None, data)
     blogroll = Blogroll()
-    if (root := parse_xml(_VALUE.sub(_escaped, text), "opml")) is not None:
+    if (root := parse_xml(_NAME.sub(_escaped, text), "opml")) is not None:
         for outline in _outlines(root):
             if url := attribute(outline, "xmlurl"):
                 folders = reversed([_name(folder) for folder in _folders(outline)])
@@ -56,7 +56,7 @@ def read_blogroll(data: bytes) -> Blogroll:
 
 
 def _escaped(value: re.Match[str]) -> str:
-    return value[0].replace('"', "&quot;").replace("<", "&lt;")
+    return value[0].replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _is_outline(element: Element) -> bool:

@@ -20,7 +20,8 @@ _TAGS = frozenset(
     """a abbr audio b bdi blockquote br caption cite code dd del details dfn div dl dt em
     figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp
     small source span strike strong sub summary sup table tbody td tfoot th thead tr tt u ul
-    var video wbr section article aside header footer center math mfrac mi mn mo mover mroot
+    var video wbr address section
+    article aside header footer center math mfrac mi mn mo mover mroot
     mrow mspace msqrt msub msubsup msup mtable mtd mtext mtr munder munderover""".split()
 )
 _DROPPED_WITH_CONTENT = frozenset(
@@ -41,6 +42,8 @@ _ATTRIBUTES = {
     "th": {"colspan", "rowspan", "scope"},
     "video": {"src", "poster"},
 }
+_OTHER_SCHEMES = ("mailto", "tel", "ftp", "gemini", "gopher", "irc", "xmpp")
+_KEPT_AS_THEY_ARE = (*(f"{scheme}:" for scheme in _OTHER_SCHEMES), f"#{ID_PREFIX}")
 _LANGUAGE = re.compile(r"language-[\w+#-]+")
 _IMAGE = re.compile(r'<img (?:[\w-]+="[^"]*" )*?src="([^"]*)"')
 _base: ContextVar[str] = ContextVar("base")  # nh3's callback takes no arguments of ours
@@ -48,7 +51,7 @@ _base: ContextVar[str] = ContextVar("base")  # nh3's callback takes no arguments
 
 def _attribute(tag: str, name: str, value: str) -> str | None:
     match name:
-        case "href" if value.startswith(("mailto:", "tel:", f"#{ID_PREFIX}")):
+        case "href" if value.startswith(_KEPT_AS_THEY_ARE):
             return quote(value, safe="%#:@?&=+,;/")
         case "src" if tag == "img" and value.startswith("data:image/"):
             return value
@@ -66,7 +69,7 @@ _CLEANER = nh3.Cleaner(
     clean_content_tags=_DROPPED_WITH_CONTENT,
     attributes=_ATTRIBUTES,
     attribute_filter=_attribute,
-    url_schemes={"http", "https", "mailto", "tel", "data"},
+    url_schemes={"http", "https", "data", *_OTHER_SCHEMES},
     link_rel=None,
     set_tag_attribute_values={
         "img": {"loading": "lazy"},

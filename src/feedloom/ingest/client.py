@@ -139,6 +139,10 @@ class Client:
 def _next_url(current: URL, reference: str) -> URL:
     try:
         url = current.join(URL(without_credentials(reference))).with_fragment(None)
+        # yarl would respell the query, which a signature may cover.
+        query = reference.partition("#")[0].partition("?")[2]
+        if re.fullmatch(r"[!-~]+", query):
+            url = URL(f"{url.with_query(None)}?{query}", encoded=True)
         if url.scheme in ("http", "https") and url.host:
             return url
     except ValueError:

@@ -1,8 +1,9 @@
 """Polls a source: requests its feed, or finds the feed first, and has it parsed."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from http import HTTPStatus
@@ -14,6 +15,7 @@ from feedloom.domain.digests import digest_bytes
 from feedloom.domain.errors import SourceError
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Feed, Outcome, Polling, Source
+from feedloom.domain.text import fold
 from feedloom.ingest.client import Client, Request, Response
 from feedloom.ingest.jobs import Job, Reading
 from feedloom.ingest.parsers import Parsers
@@ -85,7 +87,7 @@ class _Visit:
 
     async def run(self) -> Outcome:
         if not self.source.polling.fetch_url:
-            return await self._first_visit()
+            return await self._first_visit(self.address)
         try:
             return await self._revisit(self.source.polling)
         except SourceError as error:
@@ -98,19 +100,22 @@ class _Visit:
         state = polling.failed(self.source.polling, error, conditions, self.started_at)
         return Outcome(self.source, self.started_at, state)
 
-    async def _first_visit(self) -> Outcome:
-        response = await self._get(Request(self.address))
+    async def _first_visit(self, address: str, may_forward: bool = True) -> Outcome:
+        response = await self._get(Request(address))
         reading = await self._read(response)
         if reading.feed:
-            return self._success(self.address, response, reading.feed)
-        if not reading.is_page:
+            return self._success(address, response, reading.feed)
+        if not (page := reading.page):
             raise SourceError(reading.problem)
-        folder = urljoin(response.url, urlsplit(response.url).path.removesuffix("/") + "/")
-        folder = urljoin(response.url, ".") if "." in folder.split("/", 3)[3][-6:] else folder
-        usual = [urljoin(folder, name) for name in _USUAL_FEEDS]
-        if found := await self._first_feed(reading.feed_links[:_MOST_CANDIDATES] or tuple(usual)):
+        if page.forwards_to and not page.feeds and may_forward:
+            return await self._first_visit(page.forwards_to, may_forward=False)
+        if found := await self._first_feed(page.feeds[:_MOST_CANDIDATES]):
             return found
-        lack = "the feed that it names is missing" if reading.feed_links else "it names no feed"
+        for link in _usual_feeds(response.url):
+            with suppress(SourceError):
+                if link not in page.feeds and (found := await self._first_feed([link])):
+                    return found
+        lack = "the feed that it names is missing" if page.feeds else "it names no feed"
         raise SourceError(f"{reading.problem}, and {lack}; give the feed's own address")
 
     async def _revisit(self, last: Polling) -> Outcome:
@@ -129,23 +134,27 @@ class _Visit:
 
     async def _refind(self) -> Outcome | None:
         lost = link_key(self.source.polling.fetch_url)
-        pages = (self.address, self.source.blog.home_url, urljoin(self.address, "/"))
-        page = next(
-            (p for p in pages if p and link_key(addresses.without_credentials(p)) != lost), ""
-        )
-        try:
-            response = await self._get(Request(page))
-            reading = await self._read(response)
-            if reading.feed:
-                return self._success(page, response, reading.feed)
-            links = tuple(link for link in reading.feed_links if link_key(link) != lost)
-            # If the page still names the lost feed first, the others are not its successors.
-            still_named = links[:1] != reading.feed_links[:1]
-            return None if still_named else await self._first_feed(links[:_MOST_CANDIDATES])
-        except SourceError:
-            return None
+        if link_key(addresses.without_credentials(self.address)) != lost:
+            with suppress(SourceError):
+                return await self._successor(self.address, lost)
+        # The lost feed may have been one author's or one category's, and the home page's not.
+        with suppress(SourceError):
+            home = self.source.blog.home_url or urljoin(self.address, "/")
+            found = await self._successor(home, lost)
+            if found and found.feed and fold(found.feed.blog.title) == fold(self.source.blog.title):
+                return found
+        return None
 
-    async def _first_feed(self, links: tuple[str, ...]) -> Outcome | None:
+    async def _successor(self, address: str, lost: str) -> Outcome | None:
+        response = await self._get(Request(address))
+        reading = await self._read(response)
+        if reading.feed:
+            return self._success(address, response, reading.feed)
+        feeds = reading.page.feeds[:_MOST_CANDIDATES] if reading.page else ()
+        # If the page still names the lost feed, the others are not its successors.
+        return None if lost in map(link_key, feeds) else await self._first_feed(feeds)
+
+    async def _first_feed(self, links: Sequence[str]) -> Outcome | None:
         for link in links:
             try:
                 response = await self._get(Request(link))
@@ -198,3 +207,8 @@ class _Visit:
         return Outcome(
             self.source, self.started_at, polling.succeeded(state, self.started_at), feed
         )
+
+
+def _usual_feeds(page: str) -> list[str]:
+    path = re.sub(r"/[^/]*\.(html?|php|aspx?)$|/$", "", urlsplit(page).path)
+    return [urljoin(page, f"{path}/{name}") for name in _USUAL_FEEDS]

@@ -19,6 +19,8 @@ _RFC_822 = re.compile(
 _WEEKDAY = re.compile(r"^[^\d,]+\d?, (?=\d\d? \D)")
 _DAY_OR_MONTH = re.compile(r"(?<![\d/-])(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d\d")
 _ZONE_NAME = re.compile(r"[ \[]([A-Z][a-z]+/[A-Za-z_/-]+)\]?$")
+_OFFSET = re.compile(r"(?<=:\d\d) ?(?:GMT|UTC?)? ?([+-])(\d\d??):?(\d\d)?Z?(?: \(.*\))?$")
+_SPELLED_ZONE = re.compile(r"(?<=[\dMm] )(?:[A-Z][a-z]+ ){2,3}Time$")
 _FIRST_BELIEVABLE_YEAR = 1971  # earlier dates are placeholders: the epoch, year 1
 _LONGEST = 100
 
@@ -31,15 +33,30 @@ def parse_date(text: str, language: str = "") -> datetime | None:
     with suppress(ValueError, OverflowError, KeyError, OSError):
         if named := _ZONE_NAME.search(text):
             text, zone = text[: named.start()], ZoneInfo(named[1])
+        text = _OFFSET.sub(_plain_offset, _SPELLED_ZONE.sub(_initials, text))
         if moment := _iso(text) or _rfc_822(text) or _any_spelling(text, language):
             moment = moment.replace(tzinfo=moment.tzinfo or zone, microsecond=0).astimezone(UTC)
             return moment if moment.year >= _FIRST_BELIEVABLE_YEAR else None
     return None
 
 
+def _plain_offset(offset: re.Match[str]) -> str:
+    """dateparser would take the 1 of "+1" for a month."""
+    return f" {offset[1]}{int(offset[2]):02}{offset[3] or '00'}"
+
+
+def _initials(zone: re.Match[str]) -> str:
+    return "".join(word[0] for word in zone[0].split())
+
+
 def _iso(text: str) -> datetime | None:
+    if text.isdigit() and len(text) > 8:
+        return _iso(f"{text[:8]}T{text[8:]}") if len(text) == 14 else None
+    text, next_day = re.subn(
+        r"(?<=[T ])24(?=:00)", "00", text.upper().replace(" +", "+").replace(" -", "-")
+    )
     try:
-        return None if text.isdigit() and len(text) > 8 else datetime.fromisoformat(text.upper())
+        return datetime.fromisoformat(text) + timedelta(days=next_day)
     except ValueError:
         return None
 

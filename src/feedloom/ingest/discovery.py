@@ -6,6 +6,7 @@ from urllib.parse import urljoin, urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from feedloom.domain.links import host_of, web_link
+from feedloom.ingest.jobs import Page
 from feedloom.ingest.nesting import too_deep
 
 _FEED_TYPE = re.compile(r"(rss|atom|rdf)\+xml|feed\+json|^(text|application)/(xml|json)$")
@@ -15,30 +16,46 @@ _COMMENTS_TITLE = re.compile(
     r"(?i)\b([ck]omm?ent(s|ar\w*|aire\w*|ário\w*|i|er|ář\w*)?|reacties|yorum\w*)\b"
     r"|коммент|コメント|评论|留言|댓글"
 )
+_FEED_HOSTS = (
+    "feeds.feedburner.com",
+    "feeds2.feedburner.com",
+    "feedpress.me",
+    "feeds.feedblitz.com",
+)
+_REFRESH = re.compile(r"""(?i)\s*\d\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""")
 _NOT_FEEDS = re.compile(r"/wp-json/|oembed|rest_route=|sitemap")
 
 
-def advertised_feeds(html: str, url: str) -> list[str]:
-    """The feeds that a page points to, best first, and none that is for comments."""
+def read_page(html: str, url: str) -> Page:
     page = LexborHTMLParser(html.partition("<body")[0][:100_000] if too_deep(html) else html)
     base_tag = page.css_first("base[href]")
     base = (base_tag and web_link(base_tag.attributes["href"] or "", url)) or url
-    feeds = _links(list(filter(_is_feed_link, page.css("link[href]"))), base)
+    refresh = page.css_first('meta[http-equiv="refresh" i][content]')
+    target = refresh and _REFRESH.match(refresh.attrs.sget("content"))
+    return Page(
+        _feeds(page, url, base), web_link(target[1], base, untracked=False) if target else ""
+    )
+
+
+def _feeds(page: LexborHTMLParser, url: str, base: str) -> tuple[str, ...]:
+    """Best first, and none that is for comments."""
+    section = urljoin(url, urlsplit(url).path.rstrip("/") + "/")
+    feeds = _links(list(filter(_is_feed_link, page.css("link[href]"))), base, section)
     if not feeds:
-        anchors = _links(page.css("a[href]"), base)
+        anchors = _links(page.css("a[href]"), base, section)
         feeds = {
             link: title
             for link, title in anchors.items()
-            if host_of(link) == host_of(url) and _FEED_PATH.search(urlsplit(link).path)
+            if (host_of(link) == host_of(url) and _FEED_PATH.search(urlsplit(link).path))
+            or (host_of(link) in _FEED_HOSTS and re.search("(?i)rss|feed|subscribe", title))
         }
     # A blog may be called "No Comments", so a title only counts against a feed if others are left.
     links = [link for link, title in feeds.items() if not _COMMENTS_TITLE.search(title)]
     links = links or list(feeds)[:1]
     # A section's page means the section's feed. Below a single post there are only comments.
     if page.css_first("body.single, body.page") is None:
-        section = urljoin(url, urlsplit(url).path.rstrip("/") + "/")
         links.sort(key=lambda link: not link.startswith(section) or urlsplit(section).path == "/")
-    return links
+    return tuple(links)
 
 
 def _is_feed_link(node: LexborNode) -> bool:
@@ -47,12 +64,14 @@ def _is_feed_link(node: LexborNode) -> bool:
     return "feed" in relations or ("alternate" in relations and bool(_FEED_TYPE.search(kind)))
 
 
-def _links(nodes: list[LexborNode], base: str) -> dict[str, str]:
+def _links(nodes: list[LexborNode], base: str, section: str) -> dict[str, str]:
     titles: dict[str, str] = {}
     for node in nodes:
-        link = web_link(re.sub("^feed://", "https://", node.attributes["href"] or ""), base)
-        beyond_host = link.partition("://")[2].removeprefix(urlsplit(link).netloc)
-        if link and not _COMMENTS_PATH.search(beyond_host) and not _NOT_FEEDS.search(beyond_host):
+        link = web_link(
+            re.sub("^feed://", "https://", node.attrs.sget("href")), base, untracked=False
+        )
+        rest = link.removeprefix(section[:-1]).removeprefix(urljoin(link, "/")[:-1])
+        if link and not _COMMENTS_PATH.search(rest) and not _NOT_FEEDS.search(rest):
             title = node.attributes.get("title") or node.text()
             titles.setdefault(link, title.partition("»")[2] or title)
     return titles

@@ -14,7 +14,8 @@ class Entry:
     canonical: str = ""
     title: str = ""  # plain text
     html: str = ""
-    is_summary: bool = False
+    in_summary: bool = False  # there was no field for a full text; in RSS it may still be one
+    teaser: bool = False
     base: str = ""  # for the relative links in `html`
     author: str = ""
     dates: tuple[str, ...] = ()  # as written, best first

@@ -15,10 +15,15 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
+class Page:
+    feeds: tuple[str, ...]  # best first
+    forwards_to: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
-    """A feed; or why the body is none, with the feeds that it points to if it is a page."""
+    """A feed; or why the body is none, and where it leads if it is a web page."""
 
     feed: Feed | None = None
     problem: str = ""
-    is_page: bool = False
-    feed_links: tuple[str, ...] = ()
+    page: Page | None = None

@@ -13,9 +13,9 @@ from feedloom.ingest.markup import loose_html, paragraphs, unescape
 Object = dict[str, Any]
 
 
-def read_json_feed(text: str, url: str) -> Document:
+def read_json_feed(text: str, start: int, url: str) -> Document:
     try:
-        feed, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+        feed, _ = json.JSONDecoder(strict=False).raw_decode(text, start)
     except RecursionError:
         raise SourceError("the JSON is over the limit of nesting") from None
     except ValueError as error:
@@ -43,7 +43,8 @@ def _entry(item: Object, base: str) -> Entry:
         link=link,
         title=unescape(_text(item, "title")),
         html=html or paragraphs(_text(item, "summary")),
-        is_summary=not html,
+        in_summary=not html,
+        teaser=not html,
         base=link or base,
         author=_author(item),
         dates=(_text(item, "date_published"), _text(item, "date_modified")),

@@ -5,13 +5,14 @@ import re
 from html.entities import html5
 
 _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
+_HALVES = re.compile(r"&#(5[56]\d{3});&#(5[67]\d{3});")
 _INLINE = (
     "a|abbr|b|big|cite|code|del|div|em|font|h[1-6]|i|ins|kbd|mark|p|q|s|samp|small|span|strike"
     "|strong|sub|sup|tt|u|var"
 )
 _CLOSING = re.compile(rf"</({_INLINE})\s*>", re.IGNORECASE)
-_IMAGE = re.compile(r"<img\s[^<>]*src=[^<>]*>", re.IGNORECASE)
-_BREAK = re.compile(r"(?<=\S)<br\s*/?>|<br\s*/?>(?=\S)", re.IGNORECASE)
+_IMAGE = re.compile(r"<img\s[^<>]*src=.?https?:[^<>]*>", re.IGNORECASE)
+_BREAK = re.compile(r"(?<=\w)<br\s*/?>|<br\s*/?>(?=\w)", re.IGNORECASE)
 _BLOCK_TAG = re.compile(r"<(p|div|br|ul|ol|pre|table|h[1-6]|blockquote|figure|section)\b", re.I)
 _ANY_TAG = re.compile(r"</[a-zA-Z]|<!--|<(p|br|hr|img|li|iframe|video|audio|source|embed)\b", re.I)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")
@@ -24,7 +25,17 @@ def unescape(text: str) -> str:
     def character(found: re.Match[str]) -> str:
         return html.unescape(found[0]) if found[1][0] == "#" else html5.get(found[0][1:], found[0])
 
-    return _ENTITY.sub(character, text) if "&" in text else text
+    return _ENTITY.sub(character, _HALVES.sub(_joined, text)) if "&" in text else text
+
+
+def _joined(halves: re.Match[str]) -> str:
+    """An emoji, written as JavaScript counts it."""
+    high, low = int(halves[1]) - 0xD800, int(halves[2]) - 0xDC00
+    return (
+        chr(0x10000 + (high << 10) + low)
+        if 0 <= min(high, low) <= max(high, low) < 1024
+        else halves[0]
+    )
 
 
 def label(text: str) -> str:

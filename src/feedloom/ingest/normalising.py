@@ -89,7 +89,8 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
         html=body.html,
         excerpt=first_words(prose, EXCERPT_WORDS),
         words=count_words(body.text),
-        teaser=entry.is_summary or _CUT_SHORT.search(body.text[-200:]) is not None,
+        in_summary=entry.in_summary,
+        teaser=entry.teaser or _CUT_SHORT.search(body.text[-200:]) is not None,
     )
 
 

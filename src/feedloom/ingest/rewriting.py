@@ -1,6 +1,8 @@
 """Makes a post's markup work away from its blog: real images, plain code, no frames."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -8,11 +10,21 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from feedloom.domain.links import web_link
 
 ID_PREFIX = "in-text-"
-_LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-echo", "data-url")
+_LAZY_SOURCES = (
+    "data-src",
+    "data-lazy-src",
+    "data-original",
+    "data-lazy",
+    "data-echo",
+    "data-actualsrc",
+    "nitro-lazy-src",
+)
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _CANDIDATE = re.compile(r"(\S+?)(?:\s+(\d+(?:\.\d+)?)[wx]\s*(?:,|$)|,\s|\s*$)")
 _INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp|avif|svg\+xml);base64,[\w+/=\s]+")
-_PLACEHOLDER = re.compile(r"^data:|(blank|spacer|placeholder|transparent|1x1|lazy)[\w-]*\.\w+$")
+_PLACEHOLDER = re.compile(
+    r"^data:|(blank|spacer|placeholder|transparent|1x1|lazy|loading|pixel)[\w-]*\.\w+$"
+)
 _TRACKER = re.compile(
     r"//(feeds\d*\.feedburner\.com|feedproxy\.google\.com)/~(r|f|ff)/"
     r"|//(stats|pixel)\.(wordpress|wp)\.com/|//medium\.com/_/stat"
@@ -20,16 +32,22 @@ _TRACKER = re.compile(
 _LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight-(?:source-)?|\bbrush: ?)([\w+#-]{1,30})")
 _PLAYERS = (
     (
-        r"//(?:www\.)?youtube(?:-nocookie)?\.com/embed/([\w-]{11})\b",
+        r"//(?:www\.)?youtube(?:-nocookie)?\.com/embed/(?!videoseries)([\w-]{11})\b",
         "https://www.youtube.com/watch?v=",
     ),
     (r"//player\.vimeo\.com/video/(\d+)", "https://vimeo.com/"),
     (r"//gist\.github\.com/([\w/-]+)\.js", "https://gist.github.com/"),
 )
-_UNSEEN = '[hidden], [style*="display:none"], [style*="display: none"], .katex-html, .feedflare'
+_WRAPPERS = 10  # around a code block with line numbers, the outermost names the language
+_ALIAS = re.compile(r"<(/?)(main|amp-img)(?=[\s>])")
+_UNSEEN = (
+    '[hidden], [style*="display:none"], [style*="display: none"], .katex-html, .feedflare, '
+    "pre .ln, pre .lnt, pre .lineno, pre .linenos, .lntd:first-child, td.linenos, td.gutter, "
+    "td.rouge-gutter"
+)
 # Building a tree costs more than sanitising, and many posts have nothing that needs one.
 _WORK = re.compile(
-    r"""<(?=[a-z])(?:iframe|embed|script|noscript|source
+    r"""<(?=[a-z])(?:iframe|embed|script|noscript|source|amp-img|main
         |pre(?!><code\ class="language-(?-i:[a-z0-9]{1,30})">[^<]*+</code></pre>)
         |img(?!\ src="https?://(?![^"]*(?:feed|stat|pixel))[\w./:-]+"
                (?:\ (?:alt|title|style|loading)="[^"<>]*"|\ (?:width|height)="[1-9]\d+")*\ ?/?>)
@@ -44,6 +62,7 @@ def rewrite(html: str, base: str) -> str:
 
 
 def rewrite_tree(html: str, base: str) -> str:
+    html = _ALIAS.sub(lambda tag: f"<{tag[1]}{'div' if tag[2] == 'main' else 'img'}", html)
     tree = LexborHTMLParser(f"<!doctype html><body>{html}")
     body = tree.body
     if body is None:
@@ -53,8 +72,15 @@ def rewrite_tree(html: str, base: str) -> str:
     for node in reversed(list(dict.fromkeys(body.css(_UNSEEN)))):
         if node.tag not in ("img", "body"):
             node.decompose()
-    for node in reversed(body.css("img, pre, iframe, embed, script, source")):
-        if node.tag == "img":
+    for source in body.css("picture > source[srcset]"):
+        for image in source.parent.css("img:not([src], [srcset])") if source.parent else ():
+            image.attrs["srcset"] = source.attrs["srcset"]
+    for node in reversed(body.css("img, pre, iframe, embed, script, source, table")):
+        if node.tag == "table":
+            _unwrap_code_table(node)
+        elif node.tag == "script" and node.attrs.sget("type").startswith("math/tex"):
+            _replace_with(node, "code", node.text(), tree)
+        elif node.tag == "img":
             _fix_image(node, base)
         elif node.tag == "pre":
             _fix_code(node, tree)
@@ -137,8 +163,8 @@ def _fix_code(pre: LexborNode, tree: LexborHTMLParser) -> None:
     inside = list(pre.traverse())[1:]
     if any(node.tag == "img" for node in inside):
         return
-    holders = [*inside[:2], pre, pre.parent, pre.parent and pre.parent.parent]
-    language = next(filter(None, map(_language, filter(None, holders))), "")
+    holders = [*inside[:2], *islice(_outwards(pre), _WRAPPERS)]
+    language = next(filter(None, map(_language, holders)), "")
     for node in reversed(inside):
         if node.tag == "br":
             node.replace_with("\n")
@@ -154,6 +180,25 @@ def _fix_code(pre: LexborNode, tree: LexborHTMLParser) -> None:
     while child := pre.first_child:
         child.decompose()
     pre.insert_child(code)
+
+
+def _outwards(node: LexborNode) -> Iterator[LexborNode]:
+    yield node
+    if node.parent and node.parent.tag != "body":
+        yield from _outwards(node.parent)
+
+
+def _unwrap_code_table(table: LexborNode) -> None:
+    """A table that only stood to hold line numbers beside a code block."""
+    cell = table.css_first("tbody > tr:only-child > td:only-of-type")
+    if cell and (code := cell.css_first("pre")) and code.text().strip() == table.text().strip():
+        table.replace_with(code)
+
+
+def _replace_with(node: LexborNode, tag: str, text: str, tree: LexborHTMLParser) -> None:
+    element = tree.create_node(tag)
+    element.insert_child(text)
+    node.replace_with(element)
 
 
 def _language(node: LexborNode) -> str:

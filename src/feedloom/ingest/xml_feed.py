@@ -15,7 +15,7 @@ from feedloom.ingest.xml_fields import (
     language_of,
     text_of,
 )
-from feedloom.ingest.xml_repair import Element, parse_xml
+from feedloom.ingest.xml_parsing import Element, parse_xml
 
 _DATES = (
     *("published", "pubdate", "atom:published", "issued", "dc:date", "dc:issued", "created"),
@@ -23,11 +23,15 @@ _DATES = (
 )
 _FULL_TEXTS = ("content:encoded", "content", "atom:content", "xhtml:body", "body", "fulltext")
 _SUMMARIES = ("description", "summary", "atom:summary", "dc:description", "itunes:summary")
-_WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html)", re.IGNORECASE)
+# A page may quote a feed. But some servers wrap a real one in a bare <html><body>.
+_WEB_PAGE = re.compile(
+    r"(?:\s*<(?:\?xml|!doctype\s+html)[^>]*>)*+\s*(?:<html[^>]*+>(?!\s*<body>\s*(?:<\?xml[^>]*>\s*)?<(?:rss|feed|rdf))|<head)",
+    re.IGNORECASE,
+)
 
 
 def read_xml_feed(text: str, url: str) -> Document | None:
-    root = parse_xml(text, "rss", "feed", "rdf")
+    root = None if _WEB_PAGE.match(text) else parse_xml(text, "rss", "feed", "rdf")
     if root is None:
         return None
     is_atom = str(root.tag).lower().endswith("feed")
@@ -36,7 +40,7 @@ def read_xml_feed(text: str, url: str) -> Document | None:
     elements = channel.all("item", "entry", "atom:entry") or top.all("item")
     elements = elements or [item for items in channel.within("items") for item in items.all("item")]
     is_feed = channel is not top or (is_atom and top.all("title", "id", "updated"))
-    if not elements and (not is_feed or _WEB_PAGE.match(text)):
+    if not elements and not is_feed:
         return None
     check_count(len(elements))
 
@@ -58,13 +62,12 @@ def _entry(item: Fields, base: str, is_atom: bool) -> Entry:
     media = groups + [content for group in groups for content in group.within("media:content")]
     link = web_link(item.text("feedburner:origlink")) or _link(item, base) or _permalink(item)
     html, holder = _first_html(item.all(*_FULL_TEXTS))
-    is_summary = holder is None and is_atom
+    in_summary = holder is None
     if holder is None:
         html, holder = _first_html(item.all(*_SUMMARIES))
     if holder is None:
         descriptions = (found for fields in media for found in fields.all("media:description"))
         html = next(filter(None, map(_media_description, descriptions)), "")
-        is_summary = False
     return Entry(
         guid=item.text("guid", "id", "atom:id") or attribute(item.element, "about"),
         link=link,
@@ -72,10 +75,11 @@ def _entry(item: Fields, base: str, is_atom: bool) -> Entry:
         title=_title(item, is_atom)
         or next(filter(None, (m.label("media:title") for m in media)), ""),
         html=html,
-        is_summary=is_summary,
+        in_summary=in_summary,
+        teaser=in_summary and is_atom and holder is not None,
         base=base_of(item.element if holder is None else holder, base) or link or base,
         author=_author(item) or next(map(_author, item.within("source")), ""),
-        dates=tuple(item.texts(*_DATES)),
+        dates=tuple(map(_date, item.all(*_DATES))),
         tags=tuple(map(_tag, item.all("category", "atom:category", "dc:subject"))),
         language=language_of(item.element) or item.text("dc:language"),
         image=next(filter(None, (_image(fields, base) for fields in media)), ""),
@@ -140,6 +144,10 @@ def _author(fields: Fields) -> str:
         if any(people):
             return ", ".join(dict.fromkeys(filter(None, people)))
     return ""
+
+
+def _date(element: Element) -> str:
+    return unescape(next((time.get("datetime", "") for time in element), "") or text_of(element))
 
 
 def _tag(element: Element) -> str:

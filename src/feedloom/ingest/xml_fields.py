@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from feedloom.ingest.markup import label, loose_html, paragraphs
-from feedloom.ingest.xml_repair import Element
+from feedloom.ingest.xml_parsing import Element
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _PREFIXES = {
@@ -88,7 +88,7 @@ def html_of(element: Element) -> str:
     text = element.text or ""
     if element.get("mode") == "base64":
         return _from_base64(text)
-    if element.get("type") in ("text", "text/plain", "plain", "xhtml"):
+    if element.get("type") in ("text", "text/plain", "plain"):
         return paragraphs(text)
     return loose_html(text)
 

@@ -17,6 +17,7 @@ _ATTEMPT = re.compile(r"\n(\w+) (.+)\t")  # a line that was cut short has no tab
 class Written(NamedTuple):
     content: str  # a digest of the file
     stamp: str  # a digest of what it was made from
+    post: str = ""  # its id, if the file may be the last copy of a post
 
 
 class _File(msgspec.Struct):
@@ -37,7 +38,7 @@ class Manifest:
         if self._journal_path.exists():
             for content, name in _ATTEMPT.findall(self._journal_path.read_text("utf-8", "replace")):
                 self._attempts.setdefault(name, set()).add(content)
-                self.files[name] = Written(self.files.get(name, (content,))[0], stamp="")
+                self.files[name] = self.files.get(name, Written(content, ""))._replace(stamp="")
         if outside := [name for name in self.files if not _is_inside(name)]:
             raise self._damaged(f"it names {outside[0]!r}, which is outside the folder")
 
@@ -60,8 +61,8 @@ class Manifest:
         if self.files != self._saved:
             # A line for each file, so that git can merge two of these.
             lines = ",\n".join(
-                f'{json.dumps(name, ensure_ascii=False)}: ["{content}", "{stamp}"]'
-                for name, (content, stamp) in sorted(self.files.items())
+                f'{json.dumps(name, ensure_ascii=False)}: ["{content}", "{stamp}", "{post}"]'
+                for name, (content, stamp, post) in sorted(self.files.items())
             )
             draft.write_bytes(f'{{"format": {_FORMAT}, "files": {{\n{lines}\n}}}}\n'.encode())
             draft.replace(self._path)

@@ -23,7 +23,9 @@ def write_markdown(
 ) -> None:
     posts = catalogue.posts
     stamps = [digest(renderer_stamp(), post_stamp(post)) for post in posts]
-    stale = [p for p, stamp in zip(posts, stamps, strict=True) if folder.needs(_file_of(p), stamp)]
+    stale = [
+        p for p, stamp in zip(posts, stamps, strict=True) if folder.needs(_file_of(p), stamp, p.id)
+    ]
     advance(len(posts) - len(stale))
     for post, html in catalogue.with_html(stale):
         folder.write(_file_of(post), _document(post, html))
@@ -45,7 +47,11 @@ def _document(post: Post, html: str) -> str:
         "excerpt": post.excerpt,
     }
     head = f"{_yaml({'title': post.title})}date: {utc_text(post.published)}\n{_yaml(about)}"
-    files = [link(file.name, file.url) for file in post.enclosures if file.url not in html]
+    files = [
+        "!" * file.type.startswith("image/") + link(file.name, file.url)
+        for file in post.enclosures
+        if file.url not in html and not (file.type.startswith("image/") and "<img" in html)
+    ]
     blocks = filter(None, (f"---\n{head}---", to_markdown(html), *files))
     return "\n\n".join(blocks) + "\n"
 

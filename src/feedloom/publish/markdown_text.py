@@ -22,6 +22,8 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>~|]|&(?=#?\w+;)|#$")
 _LOOKALIKES = str.maketrans("<>[]`\\\n", "‹›()'/ ")
 # Stands in for a "!" before a link: the converter leaves it bare, which makes an image.
 _BANG = "\ufdd0"
+_RAISED = str.maketrans("0123456789+-−=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ")
+_LOWERED = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
 _EMPHASIS = "em, i, strong, b, del, s, strike, var, dfn, cite"
 
 
@@ -40,7 +42,15 @@ def to_markdown(html: str) -> str:
         for name in ("alt", "title"):
             if value := node.attrs.get(name):
                 node.attrs[name] = value.translate(_LOOKALIKES)
-    for node in body.css(_EMPHASIS):
+    # A link cannot hold a block, and a footnote's anchor has no Markdown.
+    for node in reversed(body.css("a div, a figure, a p")):
+        node.insert_after(" " if node.text().strip() else "")
+        node.unwrap(delete_empty=True)
+    for node in body.css('a[href^="#"]'):
+        _unlink_footnote(node)
+    for node in reversed(body.css("sup, sub")):
+        _raise_or_lower(node)
+    for node in reversed(body.css(_EMPHASIS)):
         _free_punctuation(node)
     prepared = re.sub(r"!(?=(?:<[^<>]*>)*<a )", _BANG, body.inner_html or "")
     return (convert(prepared, _OPTIONS).content or "").replace(_BANG, r"\!").strip("\n")
@@ -66,6 +76,26 @@ def with_footnoted_links(html: str) -> tuple[str, list[str]]:
     body.strip_tags(["img", "audio", "video"])
     body.unwrap_tags(["a"])
     return to_markdown(body.inner_html or ""), list(numbers)
+
+
+def _unlink_footnote(node: LexborNode) -> None:
+    text = node.text().strip()
+    if text.isdigit():
+        node.replace_with(f"[{text}]")
+    elif any(character.isalnum() for character in text) or node.css_first("img"):
+        node.unwrap()
+    else:  # the arrow back
+        node.replace_with("")
+
+
+def _raise_or_lower(node: LexborNode) -> None:
+    """Or else ten cubed would read 103."""
+    text = node.text()
+    if node.css_first("a, img") or re.fullmatch(r"\s*|\[.*\]|st|nd|rd|th|TM|\W+", text):
+        return
+    small = text.translate(_RAISED if node.tag == "sup" else _LOWERED)
+    mark = "^" if node.tag == "sup" else "_"
+    node.replace_with(small if not set(small) & set(text) else f"{mark}({text})")
 
 
 def _free_punctuation(node: LexborNode) -> None:

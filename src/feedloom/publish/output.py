@@ -16,6 +16,7 @@ class Changes:
     written: int = 0
     removed: int = 0
     kept: list[str] = field(default_factory=list)  # someone's own, though out of date
+    orphans: list[str] = field(default_factory=list)  # of posts that the database lacks
 
 
 class OutputFolder:
@@ -24,13 +25,15 @@ class OutputFolder:
     A stamp is a digest of all that a file is made from. While it stays, the file is not made.
     """
 
-    def __init__(self, path: Path, output: str) -> None:
+    def __init__(self, path: Path, output: str, is_stored: Callable[[str], bool]) -> None:
+        """`is_stored` takes a post's id. The file of a post that the database lacks stays."""
+        self._is_stored = is_stored
         self.changes = Changes()
         self._path = path
         self._prefix = f"{path}{os.sep}"
         self._draft = path / f".feedloom-{output}.draft"
         self._manifest = Manifest(path, output)
-        self._stamps: dict[str, str] = {}
+        self._offered: dict[str, tuple[str, str]] = {}
 
     def __enter__(self) -> Self:
         self._path.mkdir(parents=True, exist_ok=True)
@@ -40,13 +43,13 @@ class OutputFolder:
         self._manifest.close()
         self._draft.unlink(missing_ok=True)
         if error is None:
-            for name in sorted(self._manifest.files.keys() - self._stamps.keys()):
+            for name in sorted(self._manifest.files.keys() - self._offered.keys()):
                 self._remove(name)
             self._manifest.save(self._draft)
 
-    def needs(self, name: str, stamp: str) -> bool:
+    def needs(self, name: str, stamp: str, post: str = "") -> bool:
         """Offer a file. If this is true, `write` must follow."""
-        self._stamps[name] = stamp
+        self._offered[name] = stamp, post
         written = self._manifest.files.get(name)
         return not (written and written.stamp == stamp and os.access(self._prefix + name, os.F_OK))
 
@@ -60,8 +63,7 @@ class OutputFolder:
         path = self._path / name
         present = _digest_of(path)
         if present != content:
-            if present is not None and not self._manifest.owns(name, present):
-                self.changes.kept.append(name)
+            if present is not None and not self._may_change(name, present):
                 return
             self._manifest.announce(name, content)
             if present is None:
@@ -69,13 +71,22 @@ class OutputFolder:
             self._draft.write_bytes(data)
             self._draft.replace(path)
             self.changes.written += 1
-        self._manifest.files[name] = Written(content, self._stamps[name])
+        self._manifest.files[name] = Written(content, *self._offered[name])
+
+    def _may_change(self, name: str, present: str) -> bool:
+        if not self._manifest.owns(name, present):
+            self.changes.kept.append(name)
+            return False
+        post = self._manifest.files[name].post
+        if post and not self._is_stored(post):
+            self.changes.orphans.append(name)
+            return False
+        return True
 
     def _remove(self, name: str) -> None:
         path = self._path / name
         present = _digest_of(path)
-        if present is not None and not self._manifest.owns(name, present):
-            self.changes.kept.append(name)
+        if present is not None and not self._may_change(name, present):
             return
         del self._manifest.files[name]
         if present is not None:

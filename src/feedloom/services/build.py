@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from feedloom.config.settings import Output
@@ -13,7 +14,7 @@ from feedloom.publish.output import Changes, OutputFolder
 from feedloom.publish.site import write_site
 from feedloom.services.locks import exclusively
 from feedloom.services.reporting import Reporter
-from feedloom.store.posts import list_posts, with_html
+from feedloom.store.posts import all_ids, list_posts, with_html
 from feedloom.store.sources import all_sources
 
 _WRITERS = {"site": write_site, "markdown": write_markdown}
@@ -29,6 +30,7 @@ class Built:
 
 def build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> list[Built]:
     built = []
+    ids = cache(all_ids)
     with exclusively(site, "build", reporter):
         catalogue = Catalogue(
             list_posts(PostState.SHOWN, PostState.DUPLICATE), all_sources(), with_html
@@ -37,7 +39,7 @@ def build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> lis
             path = site.output_folder(output)
             with (
                 reporter.progress(f"Writing {output}", len(catalogue.posts)) as advance,
-                OutputFolder(path, output) as folder,
+                OutputFolder(path, output, lambda post: post in ids()) as folder,
             ):
                 _WRITERS[output](site.settings, catalogue, folder, advance)
             built.append(Built(output, path, len(catalogue.posts), folder.changes))

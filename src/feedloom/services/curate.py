@@ -7,10 +7,11 @@ from functools import cache
 from feedloom.config.site import Site
 from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
+from feedloom.domain.records import PostState
 from feedloom.domain.rules import Filter, Subject
 from feedloom.domain.slugs import post_slugs
 from feedloom.domain.stories import Copy, gather
-from feedloom.domain.verdicts import judge
+from feedloom.domain.verdicts import Verdict, judge
 from feedloom.services.reporting import Reporter
 from feedloom.store import curation
 from feedloom.store.curation import Case
@@ -34,11 +35,11 @@ def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
     with writing():
         sources = sources_by_id()
         arrivals = curation.pending_cases(sources, _CASES_AT_ONCE)
-        _name([case for case in arrivals if not case.slug])
         cases = {c.copy.number: c for c in (*curation.related_cases(arrivals, sources), *arrivals)}
         settled = {case.copy.number for case in arrivals}
         disturbed = {case.story for case in arrivals} - {None}
         judged = []
+        states: dict[int, Verdict] = {}
         for story in _regrouped(arrivals, cases):
             members = [cases[copy.number] for copy in story]
             if any(case.copy.number in settled or case.story in disturbed for case in members):
@@ -50,9 +51,17 @@ def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
                         for case in members
                     },
                 )
-                name = min(case.uid for case in members) if len(members) > 1 else None
-                judged += [(case, verdicts[case.copy.number], name) for case in members]
-        curation.save_verdicts(judged, settled)
+                states.update(verdicts)
+                judged.append(members)
+
+        # The plain slug goes to the post that is shown, not to a copy of it.
+        new = [case for case in arrivals if not case.slug]
+        _name(sorted(new, key=lambda case: states[case.copy.number].state is not PostState.SHOWN))
+        for members in judged:
+            name = min(case.uid for case in members) if len(members) > 1 else None
+            for case in members:
+                case.story = name
+        curation.save_verdicts(((cases[n], verdict) for n, verdict in states.items()), settled)
     return len(arrivals)
 
 
@@ -88,7 +97,11 @@ def _name(cases: Sequence[Case]) -> None:
             slug = others.pop(0) if others else f"{slugs[-1]}-{digest(slug)[:8]}"
             taken |= curation.taken_slugs([slug])
         taken.add(slug)
-        case.slug, case.uid = slug, digest(case.copy.source.key, slug)
+        # The date tells apart two posts that have one slug in two databases.
+        case.slug = slug
+        case.uid = digest(
+            case.copy.source.key, slug, case.copy.dated and case.copy.published.timestamp()
+        )
 
 
 def _objection(case: Case, filters: Sequence[Filter]) -> str:

@@ -26,7 +26,7 @@ def refresh(site: Site, reporter: Reporter) -> Site:
     site = load_site(site.root, site)
     for source in apply_settings(site, datetime.now(site.settings.zone).date()):
         reporter.notice(
-            f"Unlisted {source.shown_url}. Its posts are kept, and come back if you add it again."
+            f"Unlisted {source.shown_url}. Any posts are kept, and come back if you add it again."
         )
     curate(site, reporter)
     return site

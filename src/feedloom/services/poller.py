@@ -29,6 +29,7 @@ class Polled:
     changed: bool
     new_titles: list[str]
     updated: int
+    moved_to: str
 
 
 class DatabaseThread:
@@ -71,8 +72,15 @@ class Poller:
             if self._writer is None or self._writer.done():
                 self._writer = asyncio.create_task(self._write())
             changes = await stored_changes
-        error = outcome.polling.error
-        return Polled(source, error, outcome.feed is not None, changes.new_titles, changes.updated)
+        before, after = source.polling.fetch_url, outcome.polling.fetch_url
+        return Polled(
+            source,
+            error=outcome.polling.error,
+            changed=outcome.feed is not None,
+            new_titles=changes.new_titles,
+            updated=changes.updated,
+            moved_to=after if before not in ("", after) else "",
+        )
 
     def adopt(self, site: Site, pauses: dict[str, datetime]) -> None:
         """Take in changed settings, and the pauses that other processes were asked for."""

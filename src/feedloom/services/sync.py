@@ -26,6 +26,7 @@ class SyncReport:
     updated: int
     sources: int  # that could have been polled
     failing: list[Source]  # whether or not they were tried this time
+    moved: list[tuple[Source, str]]
     paused: list[tuple[Source, datetime]]
     next_due: datetime | None
 
@@ -97,6 +98,7 @@ def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport
         updated=sum(polled.updated for polled in polls),
         sources=len(sources),
         failing=[source for source in sources if source.polling.failures],
+        moved=[(polled.source, polled.moved_to) for polled in polls if polled.moved_to],
         paused=[(source, until) for source in sources if (until := paused_until(source, pauses))],
         next_due=min(
             filter(None, (next_fetch(site, s, pauses, now) for s in sources)), default=None

@@ -70,18 +70,18 @@ def taken_slugs(slugs: Iterable[str]) -> set[str | None]:
     }
 
 
-def save_verdicts(judged: Iterable[tuple[Case, Verdict, str | None]], settled: set[int]) -> None:
-    """Each post with its verdict and its story's name. Only the `settled` ones stop waiting."""
+def save_verdicts(judged: Iterable[tuple[Case, Verdict]], settled: set[int]) -> None:
+    """Only the `settled` posts stop waiting: the others have yet to look for their copies."""
     rows = [
         {
             "id": case.copy.number,
             "uid": case.uid,
             "slug": case.slug,
-            "story": story,
+            "story": case.story,
             "state": verdict.state.value,
             "reason": verdict.reason,
         }
-        for case, verdict, story in judged
+        for case, verdict in judged
     ]
     bulk.update(models.Post, [row | {"pending": False} for row in rows if row["id"] in settled])
     bulk.update(models.Post, [row for row in rows if row["id"] not in settled])

@@ -82,7 +82,10 @@ def plain_errors() -> Iterator[None]:
         yield
     except (Error, sqlite3.Error) as error:
         name = "PostgreSQL" if is_postgres() else connection.settings_dict["NAME"]
-        raise DatabaseError(f"the database ({name}) failed: {one_line(str(error), 300)}") from error
+        why = one_line(str(error), 300)
+        if "malformed" in why or "not a database" in why:
+            why += ". `feedloom restore FILE` brings back a backup"
+        raise DatabaseError(f"the database ({name}) failed: {why}") from error
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 
 from feedloom.config.settings import SourceSettings
 from feedloom.config.site import Site
-from feedloom.domain.addresses import normalise_address, source_key, without_credentials
+from feedloom.domain.addresses import normalise_address, without_credentials
 from feedloom.domain.digests import digest
 from feedloom.domain.identity import identify
 from feedloom.domain.listing import claims
@@ -27,8 +27,7 @@ def apply_settings(site: Site, today: date) -> list[Source]:
     with writing():
         members = _save_members(site, today)
         stored = all_sources()
-        formerly = {k: [source_key(url) for url in e.formerly] for k, e in site.entries.items()}
-        claimed = claims(formerly, stored)
+        claimed = claims({k: (e.url, *e.formerly) for k, e in site.entries.items()}, stored)
         policies = dict(models.Source.objects.values_list("id", "policy"))
         new, kept = [], []
         for key, entry in site.entries.items():

@@ -73,6 +73,7 @@ class Post(models.Model):
     enclosures = models.JSONField()
     excerpt = models.TextField()
     words = models.IntegerField()
+    in_summary = models.BooleanField()
     teaser = models.BooleanField()
     revision = models.TextField()
     updated = models.DateTimeField()

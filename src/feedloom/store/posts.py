@@ -27,6 +27,10 @@ def list_posts(*states: PostState, limit: int | None = None) -> list[Post]:
     return as_posts(query[:limit])
 
 
+def all_ids() -> set[str]:
+    return set(models.Post.objects.values_list("uid", flat=True))
+
+
 def count_posts(*states: PostState) -> int:
     return (newest_first().filter(state__in=states) if states else newest_first()).count()
 

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Max
+from django.db.models import F, Max
 
 from feedloom.domain.dating import date_post
-from feedloom.domain.edits import StoredText, revision, with_best_text
+from feedloom.domain.edits import Stored, edited, revision
 from feedloom.domain.identity import Known, identify
 from feedloom.domain.records import Feed, Item, Keys, Outcome
 from feedloom.domain.stories import title_keys
@@ -18,6 +18,7 @@ from feedloom.store.database import writing
 from feedloom.store.sources import BLOG_FIELDS, POLLING_FIELDS
 
 Row = dict[str, Any]
+_STORED = [part.name for part in fields(Stored)]
 
 
 @dataclass(slots=True)
@@ -97,14 +98,12 @@ class _Batch:
 
     def _update(self, edits: Sequence[_Edit]) -> None:
         stored = models.Post.objects.filter(id__in=[edit.post.number for edit in edits])
-        texts = ("body__html", "text_key", "excerpt", "words", "teaser")
-        before = {
-            row[0]: row[1:] for row in stored.values_list("id", "revision", "updated", *texts)
-        }
+        rows = stored.annotate(html=F("body__html"))
+        before = {r[0]: r[1:] for r in rows.values_list("id", "revision", "updated", *_STORED)}
         posts, bodies = [], []
         for post, item, seen, changes in edits:
-            old_revision, updated, *text = before[post.number]
-            best = with_best_text(item, StoredText(*text))
+            old_revision, updated, *kept = before[post.number]
+            best = edited(Stored(*kept), item)
             row = _columns(best, *post.former_keys(best.keys))
             html = row.pop("html")
             if row["revision"] != old_revision:
@@ -145,6 +144,7 @@ def _columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[str,
         "enclosures": item.enclosures,
         "excerpt": item.excerpt,
         "words": item.words,
+        "in_summary": item.in_summary,
         "teaser": item.teaser,
         "html": item.html,
         "revision": revision(item),

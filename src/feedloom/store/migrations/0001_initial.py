@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ("enclosures", models.JSONField()),
                 ("excerpt", models.TextField()),
                 ("words", models.IntegerField()),
+                ("in_summary", models.BooleanField()),
                 ("teaser", models.BooleanField()),
                 ("revision", models.TextField()),
                 ("updated", models.DateTimeField()),
