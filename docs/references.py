@@ -47,7 +47,7 @@ def settings() -> Iterator[str]:
         yield f"\n## {title}\n\n| Key | Default | Meaning |\n|---|---|---|"
         fields = sorted(table.fields, key=lambda field: field.name in ("include", "exclude"))
         for field in fields:
-            kind = field.type
+            kind = field.type.types[0] if isinstance(field.type, types.UnionType) else field.type
             if isinstance(kind, types.StructType):
                 tables[f"`[{field.encode_name}]`"] = kind
             elif isinstance(kind, types.VarTupleType):

@@ -71,7 +71,7 @@ def start_afresh(site: Path) -> None:
 
 def serve_command(site: Path) -> str:
     feedloom = os.path.relpath(Path(sys.executable).with_name("feedloom"))
-    return shlex.join([feedloom, "--site", str(site), "serve"])
+    return shlex.join([feedloom, "--site", str(site), "serve", "--preview"])
 
 
 if __name__ == "__main__":

@@ -81,6 +81,8 @@ def test_a_slow_source_stalls_nothing_and_is_not_lost_by_stopping(site, new_host
     eventually(lambda: len(hosts["quick"].requests) >= 3)
     assert len(hosts["slow"].requests) == 1
     assert site.json("feeds")[0]["last_fetched_at"]
+    site.run("sync")  # leaves a request that is under way to `agg`
+    assert len(hosts["slow"].requests) == 1
     agg.stop()
     release.set()
     site.run("sync")

@@ -67,6 +67,26 @@ def test_a_plain_list_works_too(site):
     ]
 
 
+def test_no_address_on_a_line_or_in_an_outline_is_passed_over(site):
+    imported(
+        site.configure(),
+        'https://a.example/1,2,Ada Lovelace\n"Bo",https://b.example https://c.example',
+    )
+    imported(
+        site,
+        '<opml><body><outline type="rss" url="d.example"/><outline htmlUrl="e.example"/></body></opml>',
+    )
+    assert [source["url"] for source in site.json("feeds")] == [
+        *(
+            "https://a.example/1,2",
+            "https://b.example",
+            "https://c.example",
+            "d.example",
+            "e.example",
+        )
+    ]
+
+
 @pytest.mark.parametrize(
     ("content", "problem"),
     [

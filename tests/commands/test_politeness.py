@@ -123,3 +123,13 @@ def test_one_authors_lost_feed_is_not_replaced_by_the_whole_sites(site, host):
     for _ in range(3):
         site.sync(status=1)
     assert ("/feed" in host.paths, site.titles()) == (True, ["Radio"])
+
+
+def test_a_source_that_leads_to_a_paused_host_waits_and_says_why(site, new_host):
+    busy, forwarding, naming = new_host(), new_host(), new_host()
+    feed = busy.serve("/", Reply(status=429, headers={"Retry-After": "3600"}))
+    site.configure(feed).sync(status=1)
+    site.configure(forwarding.serve("/", redirect(302, feed)), naming.serve("/", page(feed)))
+    assert site.run("sync", status=1).stderr.count("has asked for a pause") == 2
+    site.run("sync")
+    assert [len(host.requests) for host in (busy, forwarding, naming)] == [1, 1, 1]

@@ -26,6 +26,7 @@ def test_a_post_has_the_fields_of_the_contract(site, host):
         "html": "<p>All about Café &amp; co.</p>",
         "state": "shown",
         "reason": None,
+        "collections": ["tech"],
         "image": None,
         "enclosures": [],
     }

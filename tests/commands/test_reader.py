@@ -54,7 +54,12 @@ def test_outside_any_site_the_reader_has_a_personal_one(site, host):
     site.run("sync")
     assert site.titles("browse") == ["Radio"]
     assert "Notes" in site.run("export").stdout
+    assert "in the reader" in site.run("why", "https://blog.example/radio/").stdout
     assert list(site.path.iterdir()) == []
+
+    (site.path / "notes.txt").touch()
+    site.run("backup", "copy"), site.run("reset", "--yes"), site.run("restore", "copy", "--yes")
+    assert (site.titles("browse"), site.settings_file.exists()) == (["Radio"], False)
 
 
 def test_browse_pages_and_filters(site, host):
@@ -100,6 +105,7 @@ def test_read_lays_a_post_out_and_its_text_stays_text(site, host):
     body = (
         f'<h2>Parts</h2><p>{HOSTILE} &#27;]0;title&#7;&#155;2J <a href="/a">link</a> &lt;b&gt;</p>'
         '<ul><li>One</li></ul><pre>if x:\n    y</pre><img src="/p.png" alt="A dial">'
+        f"<table><tr><th>a</th><th>b</th></tr><tr><td>{'Q' * 70}</td><td>{'Z' * 70}</td></tr></table>"
     )
     site.configure(
         host.serve("/feed", rss(item("Radio", title=HOSTILE, description=body), title=HOSTILE))
@@ -117,10 +123,12 @@ def test_read_lays_a_post_out_and_its_text_stays_text(site, host):
         "[1] https://blog.example/a",
     ):
         assert part in text
+    assert text.count("Q") == text.count("Z") == 70
+    assert "Parts" in _on_a_terminal(site, "read", site.json("posts")[0]["id"], pager="missing")
 
 
-def _on_a_terminal(site, *command):
-    site.env |= {"TERM": "xterm", "COLUMNS": "200", "PAGER": "cat"}
+def _on_a_terminal(site, *command, pager="cat"):
+    site.env |= {"TERM": "xterm", "COLUMNS": "200", "PAGER": pager}
     screen, terminal = pty.openpty()
     assert site.start(*command, stdin=terminal, stdout=terminal).wait() == 0
     text = os.read(screen, 1 << 16).decode()
@@ -145,7 +153,7 @@ def test_reset_asks_keeps_what_was_published_and_can_be_undone(site, host):
     assert [source["member"] for source in site.json("feeds")] == ["Ada", None]
     assert (site.json("users"), site.titles("browse")) == ([], ["listed"])
 
-    site.run("restore", backup, "--yes"), site.run("login", "bo")
+    site.run("restore", backup, "--yes")
     assert sorted(site.titles("browse", 9)) == ["later", "once", "private"]
 
 
@@ -165,7 +173,8 @@ def test_a_backup_restores_a_site_anywhere(new_site, host, tmp_path, origin, tar
 def test_backup_and_restore_destroy_nothing(new_site, host):
     site = new_site("sqlite").configure(host.serve("/feed", rss(item("Radio"))))
     site.sync()
-    for words in ("backup feedloom.toml", "restore feedloom.toml", "restore nothing"):
+    assert "not overwritten" in site.run("backup", "feedloom.toml", status=1).stderr
+    for words in ("restore feedloom.toml", "restore nothing"):
         assert "not a sound backup" in site.run(*words.split(), status=1).stderr
     backup = site.run("backup").stdout.strip()
     assert "--yes" in site.run("restore", backup, status=1).stderr

@@ -13,6 +13,7 @@ import typer
 
 from feedloom.cli.options import SiteOption, open_site
 from feedloom.cli.terminal import Notices, complain, local_time, say
+from feedloom.domain.addresses import redact
 from feedloom.domain.durations import format_duration, parse_duration
 from feedloom.domain.errors import UsageError
 from feedloom.domain.records import Source
@@ -82,7 +83,9 @@ class _Printer:
         say(f"{datetime.now().astimezone():%H:%M:%S} Fetching {source.name} ({source.shown_url})")
 
     def fetched(self, polled: "Polled") -> None:
-        name = polled.source.name
+        name = polled.name
+        if polled.moved_to:
+            say(f"Feed {name} has moved to {redact(polled.moved_to)}")
         if polled.error:
             complain(f"Feed {name} failed: {polled.error}")
         elif polled.new_titles or polled.updated:

@@ -1,21 +1,38 @@
 """A whole post, laid out for the terminal."""
 
 import os
-import pydoc
+import shutil
+import signal
+import subprocess
 import sys
 
-from rich.console import Console
-from rich.markdown import Markdown
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import Markdown, TableElement
 from rich.rule import Rule
+from rich.table import Table
 from rich.text import Text
 
 from feedloom.cli.layout import day_of
-from feedloom.cli.terminal import say, width
+from feedloom.cli.terminal import width
 from feedloom.domain.records import Post
 from feedloom.domain.text import scrub
 from feedloom.publish.markdown_text import with_footnoted_links
 
 _WIDEST = 88
+
+
+class _FoldingTable(TableElement):
+    """Rich would cut a long cell short."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for part in super().__rich_console__(console, options):
+            for column in part.columns if isinstance(part, Table) else ():
+                column.overflow = "fold"
+            yield part
+
+
+class _Markdown(Markdown):
+    elements = Markdown.elements | {"table_open": _FoldingTable}
 
 
 def page_article(post: Post, html: str) -> None:
@@ -30,13 +47,15 @@ def page_article(post: Post, html: str) -> None:
         if post.titled:
             console.print(Text(post.title, "bold"))
         console.print(Text(scrub(credit), "dim"), Rule(style="dim"))
-        console.print(Markdown(markdown, code_theme="ansi_dark", hyperlinks=False))
+        console.print(_Markdown(markdown, code_theme="ansi_dark", hyperlinks=False))
         console.print(Rule(style="dim"))
         console.print(Text("\n".join(notes)), soft_wrap=True)
     text = "\n".join(line.rstrip() for line in captured.get().splitlines())
-    if sys.stdout.isatty():
+    pager = os.environ.get("PAGER", "").strip() or "less"
+    if sys.stdout.isatty() and shutil.which(pager.split()[0]):
         # Colours pass, and a post that fits on the screen needs no key press.
-        os.environ["LESS"] = f"{os.environ.get('LESS', '-FX')} -R"
-        pydoc.pager(text + "\n")
+        environment = os.environ | {"LESS": f"{os.environ.get('LESS', '-FX')} -R"}
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is the pager's
+        subprocess.run(pager, shell=True, input=f"{text}\n".encode(), env=environment)
     else:
-        say(text)
+        print(text)

@@ -11,7 +11,7 @@ import typer
 from feedloom import __version__
 from feedloom.cli import agg, operations, pipeline, posts, profiles, reader, sources
 from feedloom.cli.options import SiteOption
-from feedloom.cli.terminal import complain, say
+from feedloom.cli.terminal import complain, describe, say
 from feedloom.domain.errors import FeedloomError, UsageError
 
 app = typer.Typer(
@@ -54,11 +54,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="feedloom")
-    except FeedloomError as error:
-        complain(f"Error: {error}")
+    except (FeedloomError, OSError) as error:
+        complain(f"Error: {describe(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        complain(
-            f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
-        )
-        sys.exit(1)

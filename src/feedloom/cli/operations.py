@@ -1,15 +1,39 @@
-"""backup, restore and migrate."""
+"""update, backup, restore and migrate."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from feedloom.cli.options import SiteOption, YesOption, open_site, reporter
-from feedloom.cli.terminal import confirm, say, short_path
+from feedloom.cli.options import JsonOption, SiteOption, YesOption, open_site, reporter
+from feedloom.cli.terminal import complain, confirm, emit, print_json, say, short_path
 from feedloom.domain.text import counted
 
 app = typer.Typer()
+
+
+@app.command()
+def update(
+    root: Annotated[
+        str, typer.Argument(metavar="ROOT", help="A folder; with --push, a git URL too.")
+    ],
+    push: Annotated[bool, typer.Option("--push", help="Commit the news, and push.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Update a Feedlify repository from its feed.json files."""
+    from feedloom.services.update import update, update_and_push
+
+    report = (update_and_push if push else update)(root, reporter)
+    if as_json:
+        print_json({"feeds": report.feeds, "errors": report.errors})
+    else:
+        for feed in report.feeds:
+            say(f"{feed['name']}: {feed['new']:,} new, {counted(feed['count'], 'post')} in all")
+        if push:
+            say("Pushed." if report.pushed else "Nothing to push.")
+    for error in report.errors:
+        complain(": ".join(filter(None, error.values())))
+    raise typer.Exit(1 if report.all_failed else 0)
 
 
 @app.command()
@@ -23,7 +47,7 @@ def backup(
     from feedloom.services.backups import back_up
 
     with open_site(site, or_personal=True) as opened:
-        say(short_path(back_up(opened, "backup", file)))
+        emit(short_path(back_up(opened, "backup", file)))
 
 
 @app.command()

@@ -1,14 +1,15 @@
-"""init, sync, build, run and serve."""
+"""init, sync, build, deploy, run and serve."""
 
 import shlex
-import signal
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, cast, get_args
 
 import typer
 
 from feedloom.cli.options import JsonOption, SiteOption, checked_address, open_site, reporter
-from feedloom.cli.summaries import print_build, print_failures, print_sync
+from feedloom.cli.summaries import print_build, print_deploy, print_failures, print_sync
 from feedloom.cli.terminal import say, short_path
 from feedloom.domain.errors import UsageError
 
@@ -25,16 +26,41 @@ def init(
         Path | None, typer.Argument(metavar="[DIR]", help="Default: this folder.")
     ] = None,
     title: Annotated[str | None, typer.Option(help="The site's name.")] = None,
+    github: Annotated[
+        bool,
+        typer.Option(
+            "--github",
+            help="Turn the archive on and write a daily workflow; also for a site that exists.",
+        ),
+    ] = False,
+    package: Annotated[
+        str, typer.Option(metavar="URL", help="For --github: where pip installs feedloom from.")
+    ] = "",
     site: SiteOption = None,
 ) -> None:
     """Make a site: a folder with feedloom.toml."""
-    from feedloom.services.sites import create
+    from feedloom.services import sites
 
-    made = create(folder or site or Path(), title)
-    say(f"Made {short_path(made.settings_file)}. Next:")
-    if made.root != Path.cwd():
-        say(f"  cd {shlex.quote(short_path(made.root))}")
-    say("  feedloom add URL\n  feedloom run")
+    root = folder or site or Path()
+    is_new = not (github and sites.is_site(root))
+    made = sites.create(root, title) if is_new else sites.locate(root)
+    steps = [f"cd {shlex.quote(short_path(made.root))}"] * (made.root != Path.cwd())
+    steps += ["feedloom add URL"] * is_new
+    if is_new:
+        say(f"Made {short_path(made.settings_file)}.")
+    if github:
+        from feedloom.services.github import set_up
+
+        workflow = set_up(made, is_new, package)
+        say(f"Turned the archive on, and wrote {short_path(workflow.path)}.")
+        steps += ["On GitHub, under Settings > Pages, set Source to GitHub Actions."]
+        steps += [f"Add the repository secret {name}." for name in workflow.secrets]
+        if not workflow.package:
+            steps += [
+                "Set the repository variable FEEDLOOM_PACKAGE to git+URL of feedloom's repository."
+            ]
+        steps += ["Commit and push."]
+    say("\n  ".join(["Next:", *steps, *["feedloom run"] * (not github)]))
 
 
 @app.command()
@@ -63,11 +89,13 @@ def sync(
 def build(
     outputs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[OUTPUT]...", help="site or markdown. Default: `outputs`."),
+        typer.Argument(
+            metavar="[OUTPUT]...", help="site, markdown or archive. Default: `outputs`."
+        ),
     ] = None,
     site: SiteOption = None,
 ) -> None:
-    """Write the site and the Markdown from the stored posts."""
+    """Write the outputs from the stored posts."""
     from feedloom.config.settings import Output
     from feedloom.services.build import build
 
@@ -79,55 +107,79 @@ def build(
 
 
 @app.command()
+def deploy(
+    force: Annotated[
+        bool, typer.Option("--force", help="Even if that drops posts this database never saw.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would change.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """Build the site, and send it to its host if it has changed."""
+    from feedloom.services.build import build
+    from feedloom.services.deploy import deploy, deploy_settings
+
+    with open_site(site) as opened:
+        deploy_settings(opened)
+        # What goes live must be in the archive too, or the next fresh checkout would lack it.
+        archived = "archive" in opened.settings.outputs and not dry_run
+        print_build(build(opened, reporter, ["site", "archive"] if archived else ["site"]))
+        print_deploy(deploy(opened, reporter, force=force, dry_run=dry_run))
+
+
+@app.command()
 def run(
     sources: Annotated[
         list[str] | None,
         typer.Argument(metavar="[SOURCE]...", help="Feeds or home pages to add first."),
     ] = None,
+    repeat: Annotated[bool, typer.Option("--repeat", help="Now, and then by `schedule`.")] = False,
     force: ForceOption = False,
     site: SiteOption = None,
 ) -> None:
-    """Sync, then build. Given sources and no site, it makes one."""
+    """Sync, build and deploy. Given sources and no site, it makes one."""
+    from feedloom.cli import running
     from feedloom.services import sites
-    from feedloom.services.build import build
-    from feedloom.services.opening import refresh
     from feedloom.services.subscribe import add_missing
-    from feedloom.services.sync import sync
 
     addresses = [checked_address(source) for source in sources or ()]
-    made = None
+    is_new = False
     if addresses:
         site = sites.root_for_run(site)
-        if not sites.is_site(site):
-            made = sites.create(site)
-            say(f"Made a site: {short_path(made.settings_file)}")
-    with open_site(site) as opened:
-        if addresses:
-            opened = add_missing(opened, reporter, addresses)
-        report = sync(opened, reporter, force=force)
-        print_sync(report)
-        try:
-            print_build(build(refresh(opened, reporter), reporter))
-        finally:
-            print_failures(report)
-    if made and not report.all_failed:
-        elsewhere = "" if sites.nearest() == made.root else f" --site {shlex.quote(str(site))}"
+        if is_new := not sites.is_site(site):
+            say(f"Made a site: {short_path(sites.create(site).settings_file)}")
+        with open_site(site) as opened:
+            add_missing(opened, reporter, addresses)
+    found = sites.locate(site)
+    if repeat:
+        running.stop_on_sigterm_too()
+        running.repeat(found, force)
+    elif not running.run_once(found.root, force):
+        raise typer.Exit(1)
+    elif is_new:
+        elsewhere = "" if sites.nearest() == found.root else f" --site {shlex.quote(str(site))}"
         say(f"To see it, run `feedloom serve{elsewhere}`.")
-    raise typer.Exit(1 if report.all_failed else 0)
 
 
 @app.command()
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Only build and serve: no sync, no deploy.")
+    ] = False,
     site: SiteOption = None,
 ) -> None:
-    """Build the site, and serve it until stopped."""
+    """Serve the site, and run by `schedule`, until stopped."""
+    from feedloom.cli import running
     from feedloom.services.build import build
-    from feedloom.web.server import serve
+    from feedloom.web.server import serve_in_background
 
-    with open_site(site) as opened:
-        built = build(opened, reporter, ["site"])
-    print_build(built)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    serve(built[0].folder, host, port, lambda url: say(f"Serving at {url} (Ctrl+C stops it)"))
+    running.stop_on_sigterm_too()
+    with suppress(KeyboardInterrupt):
+        with open_site(site) as opened:
+            [built] = build(opened, reporter, ["site"])
+        print_build([built])
+        say(f"Serving at {serve_in_background(built.folder, host, port)} (Ctrl+C stops it)")
+        while preview:
+            time.sleep(3600)
+        running.repeat(opened, also=["site"])

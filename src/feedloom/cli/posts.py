@@ -83,8 +83,10 @@ def _set_hidden(text: str, site: Path | None, hidden: bool) -> None:
     with open_site(site, or_personal=True) as opened:
         changed = set_hidden(opened, reporter, text, hidden)
     for post in changed:
-        because = f": {post.reason}" if post.reason and post.state is not PostState.HIDDEN else ""
-        say(f"“{post.title}” on {post.source.name} is {post.state}{because}.")
+        because = f": {post.reason}" if post.reason and not hidden else ""
+        in_reader = post.state is PostState.UNLISTED and post.source.followed
+        state = "back in the reader" if in_reader else f"{post.state}{because}"
+        say(f"“{post.title}” on {post.source.name} is {state}.")
     if not changed:
         say(f"It is {'hidden already' if hidden else 'not hidden'}.")
     elif any(post.source.listed for post in changed):

@@ -1,5 +1,6 @@
 """A reader's profiles and follows, under the names that gator gives them."""
 
+import shlex
 from typing import Annotated
 
 import typer
@@ -12,7 +13,7 @@ from feedloom.cli.options import (
     open_site,
     reporter,
 )
-from feedloom.cli.terminal import complain, confirm, print_json, say, short_path
+from feedloom.cli.terminal import complain, confirm, emit, print_json, say, short_path
 from feedloom.domain.text import counted
 
 app = typer.Typer()
@@ -78,7 +79,7 @@ def reset(yes: YesOption = False, site: SiteOption = None) -> None:
         done = profiles.reset(opened, reporter)
     removed = (counted(done.profiles, "user"), counted(done.sources, "feed"))
     say(f"Reset: removed {', '.join(removed)} and {counted(done.posts, 'post')}.")
-    say(f"To undo it: feedloom restore {short_path(done.backup)}")
+    emit(f"To undo it: feedloom restore {shlex.quote(short_path(done.backup))}")
 
 
 @app.command()

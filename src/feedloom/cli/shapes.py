@@ -27,6 +27,7 @@ def post(post: Post, html: str) -> dict[str, object]:
         "html": html,
         "state": post.state,
         "reason": post.reason or None,
+        "collections": post.collections,
         "image": post.image or None,
         "enclosures": [
             {"url": file.url, "type": file.type or None, "length": file.length}

@@ -133,6 +133,7 @@ def _health_lines(health: "Health") -> list[str]:
         lines += [f"failing since {local_time(polling.failing_since)}: {polling.error}"]
     if health.next_fetch_at:
         when = "due now" if health.due else local_time(health.next_fetch_at)
+        when += ", as its server asked for a pause" if health.paused_until else ""
         lines.append(f"next {'try' if polling.failures else 'fetch'}: {when}")
     elif polling.gone and source.polled:
         lines.append("no longer polled; `feedloom sync --force` tries again")

@@ -1,4 +1,4 @@
-"""How a sync and a build end."""
+"""How a sync, a build and a deploy end."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
     from feedloom.services.build import Built
+    from feedloom.services.deploy import Deployed
     from feedloom.services.sync import SyncReport
 
 _MOST_FILES_NAMED = 10
@@ -64,6 +65,18 @@ def print_build(built: list["Built"]) -> None:
             [result.folder / name for name in changes.orphans],
             "of posts that are not in this database, since they may be the last copies",
         )
+
+
+def print_deploy(deployed: "Deployed") -> None:
+    if deployed.where:
+        say(f"Deployed to {deployed.where}")
+    elif deployed.held_until:
+        say(f"The changes are deployed after {local_time(deployed.held_until)} (deploy.interval).")
+    elif deployed.changes:
+        say("\n".join(f"{change:<8}{name}" for change, name in deployed.changes))
+        say(f"A deploy would change {counted(len(deployed.changes), 'file')}.")
+    else:
+        say("The live site is up to date: nothing to deploy.")
 
 
 def _name_files(paths: list[Path], which: str) -> None:

@@ -33,6 +33,12 @@ def complain(text: str) -> None:
     print(_folded(scrub(text), sys.stderr), file=sys.stderr, flush=True)
 
 
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
 def print_json(value: object) -> None:
     emit(json.dumps(value, ensure_ascii=False, indent=2))
 
@@ -71,7 +77,7 @@ def _folded(text: str, stream: TextIO) -> str:
 def confirm(question: str, yes: bool) -> None:
     if yes:
         return
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    print(_folded(f"{question} [y/N]", sys.stderr), end=" ", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise FeedloomError("nothing was changed. To go ahead without being asked, use --yes")
 

@@ -19,6 +19,7 @@ _PLAIN_WORDS = {
     "`float`": "a number",
     "`bool`": "true or false",
     "`array`": "a list",
+    "`object | null`": "a table",
     "`object`": "a table",
     "`date | null`": "a date such as 2026-01-04",
     "Object missing required field": "missing key",
@@ -51,6 +52,8 @@ def _tidy(value: Any, kind: types.Type, path: KeyPath) -> object:
     """Forgive letter case, stray spaces and a lone value in place of a list."""
     while isinstance(kind, types.Metadata):
         kind = kind.type
+    if isinstance(kind, types.UnionType):  # something or None
+        kind = kind.types[0]
     if isinstance(kind, types.StructType) and isinstance(value, dict):
         fields = {field.encode_name: field.type for field in kind.fields}
         table = {}

@@ -40,14 +40,25 @@ def create_site(root: Path, title: str) -> None:
     root.mkdir(parents=True, exist_ok=True)
     with (root / SETTINGS_FILE).open("x", encoding="utf-8") as file:
         file.write(_NEW_FILE.format(title=tomlkit.string(title).as_string()))
-    ignore = root / ".gitignore"
-    present = ignore.read_bytes() if ignore.exists() else b""
-    missing = [
-        rule for rule in (f"{STATE_FOLDER}/", ".env") if rule.encode() not in present.split()
-    ]
-    with ignore.open("a") as file:
+    ignore(root, f"{STATE_FOLDER}/", ".env")
+
+
+def ignore(root: Path, *rules: str) -> None:
+    path = root / ".gitignore"
+    present = path.read_bytes() if path.exists() else b""
+    with path.open("a", encoding="utf-8") as file:
         file.write("\n" if present and not present.endswith(b"\n") else "")
-        file.writelines(f"{rule}\n" for rule in missing)
+        file.writelines(f"{rule}\n" for rule in rules if rule.encode() not in present.split())
+
+
+def set_outputs(site: Site, outputs: Sequence[str]) -> None:
+    def put(text: str) -> str:
+        top = re.split(r"(?m)^(?=[ \t]*\[)", text)[0]
+        document = tomlkit.parse(top)
+        document[_spelling(document, "outputs")] = list(outputs)
+        return tomlkit.dumps(document) + text.removeprefix(top)
+
+    _edit(site, put)
 
 
 def put_sources(site: Site, entries: Sequence[Mapping[str, object]]) -> None:

@@ -10,12 +10,18 @@ from feedloom.config.reading import read_text
 from feedloom.config.values import Network, parse_network
 from feedloom.domain.errors import FeedloomError
 
+_FOR_DEPLOYING = (
+    *("FEEDLOOM_GIT_TOKEN", "NETLIFY_AUTH_TOKEN", "VERCEL_TOKEN"),
+    *("FEEDLOOM_NETLIFY_API", "FEEDLOOM_VERCEL_API"),
+)
+
 
 @dataclass(frozen=True)
 class Environment:
     database_url: str = field(default="", repr=False)
     allow_networks: tuple[Network, ...] = ()
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    deploying: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 def read_environment(root: Path) -> Environment:
@@ -29,6 +35,7 @@ def read_environment(root: Path) -> Environment:
         database_url=values.get("FEEDLOOM_DATABASE_URL", ""),
         allow_networks=allowed,
         secrets={k: v for k, v in values.items() if k.startswith("FEEDLOOM_SECRET_")},
+        deploying={name: values[name] for name in _FOR_DEPLOYING if values.get(name)},
     )
 
 

@@ -1,16 +1,18 @@
 """Every key of feedloom.toml. docs/settings.md is generated from this file."""
 
 import re
+from collections import Counter
 from datetime import date
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, field
 
-from feedloom.config.values import Address, Duration, Network, SiteUrl, ZoneName
+from feedloom.config.values import Address, Duration, Network, Schedule, SiteUrl, ZoneName
+from feedloom.domain.collections import collection_slug
 from feedloom.domain.rules import Filter, Rule
 
-Output = Literal["site", "markdown"]
+Output = Literal["site", "markdown", "archive"]
 
 
 def about(description: str) -> Meta:
@@ -90,6 +92,38 @@ class MarkdownSettings(Table, frozen=True, kw_only=True):
     images: Annotated[Literal["link"], about("Images stay on their blogs.")] = "link"
 
 
+class ArchiveSettings(Table, frozen=True, kw_only=True):
+    dir: Annotated[str, about("Where the archive is written, and restored from.")] = "archive"
+
+
+class DeploySettings(Table, frozen=True, kw_only=True):
+    target: Annotated[Literal["git", "netlify", "vercel"], about("Where `deploy` sends the site.")]
+    remote: Annotated[str, about("For git: a URL, a path or a remote's name.")] = "origin"
+    branch: Annotated[str, about("For git: the branch that holds the site.")] = "gh-pages"
+    site_id: Annotated[str, about("For Netlify, required: the site's ID.")] = ""
+    project: Annotated[str, about("For Vercel, required: the project's name.")] = ""
+    team: Annotated[str, about("For Vercel: the team's ID or slug.")] = ""
+    interval: Annotated[
+        Duration | None,
+        about(
+            "The least time between two deploys by `run --repeat` or `serve`. "
+            "Default: `36h` for Netlify, else none."
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        key = {"git": "branch", "netlify": "site_id", "vercel": "project"}[self.target]
+        if not getattr(self, key):
+            raise ValueError(f"the target {self.target} needs `{key}`")
+
+
+class CollectionSettings(Filtered, frozen=True, kw_only=True):
+    name: Annotated[
+        str, Meta(min_length=1), about("As sources name it. If none does, it draws on them all.")
+    ]
+    title: Annotated[str, about("On the site. Default: the name.")] = ""
+
+
 class SourceSettings(Filtered, frozen=True, kw_only=True):
     url: Annotated[Address, about("A feed or a home page.")]
     name: Annotated[str, about("The blog's name. Default: the feed's title.")] = ""
@@ -111,16 +145,30 @@ class Settings(Filtered, frozen=True, kw_only=True):
     title: Annotated[str, about("The site's name.")] = "My planet"
     description: Annotated[str, about("A line about the site, shown under its name.")] = ""
     url: Annotated[SiteUrl, about("Where the site is published. Its feeds link there.")] = SiteUrl()
-    timezone: Annotated[ZoneName, about("For the dates on pages.")] = ZoneName("UTC")
+    timezone: Annotated[ZoneName, about("For the dates on pages, and `schedule`.")] = ZoneName(
+        "UTC"
+    )
     outputs: Annotated[tuple[Output, ...], about("What `build` and `run` write.")] = (
         "site",
         "markdown",
     )
+    schedule: Annotated[
+        Schedule,
+        about("For `run --repeat` and `serve`: a duration, or cron in the site's time zone."),
+    ] = Schedule("1h")
     fetch: FetchSettings = FetchSettings()
     site: SiteSettings = SiteSettings()
     markdown: MarkdownSettings = MarkdownSettings()
+    archive: ArchiveSettings = ArchiveSettings()
+    deploy: DeploySettings | None = None
+    collections: tuple[CollectionSettings, ...] = field(default=(), name="collection")
     sources: tuple[SourceSettings, ...] = field(default=(), name="source")
     members: tuple[MemberSettings, ...] = field(default=(), name="member")
+
+    def __post_init__(self) -> None:
+        slugs = Counter(collection_slug(table.name) for table in self.collections)
+        if twice := [slug for slug, count in slugs.items() if count > 1]:
+            raise ValueError(f"the collection {twice[0]!r} has two [[collection]] tables")
 
     @property
     def zone(self) -> ZoneInfo:

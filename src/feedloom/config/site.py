@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from feedloom.config.environment import Environment, read_environment
 from feedloom.config.reading import parse_settings, read_text
-from feedloom.config.settings import Output, Settings, SourceSettings
+from feedloom.config.settings import CollectionSettings, Output, Settings, SourceSettings
 from feedloom.config.values import Network
 from feedloom.domain.addresses import disguises, source_key
+from feedloom.domain.collections import GENERAL, Collection, Policy, collection_slug, open_to
 from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
-from feedloom.domain.rules import Filter
+from feedloom.domain.text import one_line
 
 SETTINGS_FILE = "feedloom.toml"
 STATE_FOLDER = ".feedloom"
@@ -26,6 +27,7 @@ class Site:
     settings: Settings
     environment: Environment
     digest: str  # of the settings file
+    has_file: bool = True  # `update` makes up its settings
 
     @property
     def settings_file(self) -> Path:
@@ -56,11 +58,29 @@ class Site:
         entry = self.entries.get(key)
         return (entry and entry.interval) or self.settings.fetch.interval
 
-    def filters(self, key: str) -> tuple[Filter, ...]:
-        """The rules that a post of this source must pass to be shown."""
-        entry = self.entries.get(key)
-        filters = (self.settings.filter("the site"), entry.filter("its source") if entry else None)
-        return tuple(filter(None, filters))
+    @cached_property
+    def collections(self) -> tuple[Collection, ...]:
+        """Those that have a table, in its order; those that sources name; and `general`."""
+        tables = {collection_slug(table.name): table for table in self.settings.collections}
+        names = [name for entry in self.entries.values() for name in entry.collections if name]
+        named = {collection_slug(name): name for name in reversed(dict.fromkeys(names))}
+        found = []
+        for slug in dict.fromkeys((*tables, *sorted(named), GENERAL)):
+            table = tables.get(slug) or CollectionSettings(name=named.get(slug, "General"))
+            rules = table.filter(f"the collection {table.name}")
+            found.append(
+                Collection(slug, one_line(table.title or table.name), rules, slug in named)
+            )
+        return tuple(found)
+
+    def policy(self, key: str) -> Policy:
+        general = next(c.rules for c in self.collections if c.slug == GENERAL)
+        if (entry := self.entries.get(key)) is None:
+            return Policy((), (), general)
+        filters = (self.settings.filter("the site"), entry.filter("its source"))
+        return Policy(
+            tuple(filter(None, filters)), open_to(entry.collections, self.collections), general
+        )
 
     def conditions(self, url: str) -> str:
         """A digest of the settings that can make a poll of this address fail."""
@@ -92,6 +112,8 @@ def _combined(first: SourceSettings, second: SourceSettings) -> SourceSettings:
 
 def load_site(root: Path, last: Site | None = None) -> Site:
     """`last` is returned, unparsed, if nothing has changed since it was loaded."""
+    if last and not last.has_file:
+        return last
     root = root.resolve()
     path = root / SETTINGS_FILE
     if not path.is_file():

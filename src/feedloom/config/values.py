@@ -2,13 +2,15 @@
 
 import ipaddress
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from feedloom.domain.addresses import normalise_address
 from feedloom.domain.durations import parse_duration
 from feedloom.domain.links import web_link
+
+_CRON_NAMES = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0"}
 
 
 class Duration(timedelta):
@@ -29,6 +31,30 @@ class Network(str):
 
 class ZoneName(str):
     pass
+
+
+class Schedule(str):
+    """A duration, or a cron expression."""
+
+    def next_run(self, began: datetime, now: datetime) -> datetime:
+        """After a run that began at `began`. Cron is read in the zone of `now`."""
+        if len(self.split()) < 5:
+            return max(began.astimezone(UTC) + parse_duration(self), now)
+
+        from cronsim import CronSim
+
+        return next(CronSim(self, now))
+
+
+def _schedule(text: str) -> Schedule:
+    from cronsim import CronSimError
+
+    schedule = Schedule(_CRON_NAMES.get(text.lower(), text))
+    try:
+        schedule.next_run(now := datetime.now(UTC), now)
+    except (ValueError, CronSimError, StopIteration):
+        raise ValueError(f'{text!r} is neither a duration ("1h") nor cron ("0 6 * * *")') from None
+    return schedule
 
 
 def _address(text: str) -> Address:
@@ -61,6 +87,7 @@ def _zone_name(text: str) -> ZoneName:
 _READERS: dict[type, Callable[[str], object]] = {
     Duration: lambda text: Duration(seconds=parse_duration(text).total_seconds()),
     Address: _address,
+    Schedule: _schedule,
     SiteUrl: _site_url,
     Network: parse_network,
     ZoneName: _zone_name,

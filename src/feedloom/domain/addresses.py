@@ -71,6 +71,11 @@ def redact(address: str) -> str:
     )
 
 
+def is_private(address: str) -> bool:
+    """Whether it takes a secret to fetch this address."""
+    return redact(address) != address or "${" in address or f"={MASK}" in address
+
+
 def reveal(url: str, secrets: Mapping[str, str]) -> str:
     """The URL to request: each ${FEEDLOOM_SECRET_…} replaced by its value."""
 

@@ -46,7 +46,7 @@ def edited(old: Stored, item: Item) -> Item:
         item = replace(item, title=old.title, keys=replace(item.keys, title=old.title_key))
     if not item.url:
         item = replace(item, url=old.url, keys=replace(item.keys, link=old.link_key))
-    if item.html and not _stands_in(item, old):
+    if not old.html or (item.html and not _stands_in(item, old)):
         return item
     return replace(
         item,

@@ -9,7 +9,7 @@ from feedloom.domain.records import Polling
 
 LONGEST_WAIT = timedelta(days=1)
 LONGEST_PAUSE = timedelta(days=7)
-_LASTING_404S = 3
+LASTING_404S = 3
 _MOST_SLACK = timedelta(minutes=30)
 
 
@@ -39,6 +39,7 @@ def succeeded(polling: Polling, now: datetime) -> Polling:
         polling,
         checked_at=now,
         read_at=now,
+        first_read_at=polling.first_read_at or now,
         failures=0,
         not_found=0,
         gone=False,
@@ -63,5 +64,5 @@ def failed(polling: Polling, error: SourceError, conditions: str, now: datetime)
 
 def has_vanished(polling: Polling, error: SourceError) -> bool:
     """Whether a known feed has answered 404 for so long that it has probably moved."""
-    lasting = polling.not_found + 1 >= _LASTING_404S
+    lasting = polling.not_found + 1 >= LASTING_404S
     return bool(polling.fetch_url) and error.status == HTTPStatus.NOT_FOUND and lasting

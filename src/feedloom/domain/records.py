@@ -100,6 +100,7 @@ class Polling:
     max_age_seconds: int = 0
     checked_at: datetime | None = None  # the last poll that came to an end
     read_at: datetime | None = None  # the last poll that succeeded
+    first_read_at: datetime | None = None
     failures: int = 0
     not_found: int = 0  # 404s in a row
     gone: bool = False
@@ -121,6 +122,7 @@ class Source:
     added_by: str = ""
     former_keys: tuple[str, ...] = ()
     last_fetched_at: datetime | None = None
+    claimed_until: datetime | None = None  # by an `agg` whose request is under way
     blog: Blog = field(default_factory=Blog)
     polling: Polling = field(default_factory=Polling)
 
@@ -199,6 +201,7 @@ class Post:
     revision: str  # a digest of everything that a reader sees
     state: PostState
     reason: str
+    collections: tuple[str, ...]  # their slugs
     story: str  # shared by the copies of one post; empty if it has none
 
     @property

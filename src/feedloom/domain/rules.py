@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class Subject:
     """The parts of a post that rules look at. The text is read only if a rule asks for it."""
 
@@ -14,12 +14,14 @@ class Subject:
     url: str
     author: str
     tags: tuple[str, ...]
-    text: Callable[[], str]
+    read_text: Callable[[], str]
+
+    @cached_property
+    def text(self) -> str:
+        return self.read_text()
 
     def values(self, part: str) -> tuple[str, ...]:
-        if part == "tag":
-            return self.tags
-        return (self.text() if part == "text" else getattr(self, part),)
+        return self.tags if part == "tag" else (getattr(self, part),)
 
 
 @dataclass(frozen=True)

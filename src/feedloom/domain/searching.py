@@ -8,7 +8,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from feedloom.domain.text import IDEOGRAPHS, SOUTHEAST_ASIAN
+from feedloom.domain.text import IDEOGRAPHS, PLAIN_LETTERS, SOUTHEAST_ASIAN
 
 _SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256)).lower()
 _FOREIGN = re.compile(r"[^\x00-\x7f]+")
@@ -43,7 +43,7 @@ def _folded(run: str) -> str:
 @lru_cache(maxsize=1024)
 def _short_run(run: str) -> str:
     run = _ACCENTS.sub("", unicodedata.normalize("NFKD", run).casefold())
-    run = unicodedata.normalize("NFC", run)
+    run = unicodedata.normalize("NFC", run).translate(PLAIN_LETTERS)
     run = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in run)
     return _UNSPACED.sub(lambda found: f" {' '.join(_pairs(found[0]))} ", run)
 
@@ -57,10 +57,16 @@ def parse_query(text: str) -> list[Term]:
     """Any text is a query. Quotes hold words together, and a last * matches any ending."""
     terms = []
     for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', text):
-        words = index_words(quoted or bare).split()
-        if any(_UNSPACED.match(word) for word in words):
-            terms += [Term((word,), len(word) == 1 and not word.isascii()) for word in words]
-        elif words:
+        words: list[str] = []
+        for word in index_words(quoted or bare).split():
+            if len(word) == 1 and _UNSPACED.match(word):
+                # The end of a run, which in a post may go on. Alone, it starts some pair.
+                paired = bool(words) and len(words[-1]) == 2 and words[-1][1] == word
+                terms.append(Term(tuple(words)) if paired else Term((*words, word), prefix=True))
+                words = []
+            else:
+                words.append(word)
+        if words:
             terms.append(Term(tuple(words), bare.endswith("*")))
     return list(dict.fromkeys(terms))[:_MOST_TERMS]
 
@@ -88,7 +94,7 @@ def _matches(pieces: list[str], number: int, terms: list[Term]) -> bool:
         return False
     if len(piece) == 1 and _UNSPACED.match(piece):
         around = "".join(pieces[max(number - 1, 0) : number + 2])
-        return any(piece in term.words[0] and term.words[0] in around for term in terms)
+        return any(piece in word and word in around for term in terms for word in term.words)
     words = f" {' '.join(index_words(piece).split())} "
     return any(
         f" {' '.join(term.words)}{'' if term.prefix else ' '}" in words

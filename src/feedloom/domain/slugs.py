@@ -10,13 +10,14 @@ _MAX_CHARACTERS = 60
 _MAX_BYTES = 150  # leaves room for a date and a suffix within a file system's 255
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _SPELLINGS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""}
+    {"'": "", "’": ""}
     | dict.fromkeys(map(chr, [*range(0xFE00, 0xFE10), 0x20E3]), "")  # the marks in emoji
 )
 
 
 def slugify(text: str, fallback: str) -> str:
     text = unaccent(text).lower().translate(_SPELLINGS)
+    text = re.sub(r"(?<=\b[a-z])#(?!\w)", "-sharp", re.sub(r"(?<=\w)\+\+", "pp", text))
     if text.isascii():
         words = re.findall("[a-z0-9]+", text)
     else:
@@ -33,3 +34,8 @@ def post_slugs(title: str, published: datetime, mark: str) -> tuple[str, str, st
     """The slugs that a post may take, best first. `mark` is a hash of the post."""
     slug = slugify(title, "post")
     return slug, f"{slug}-{published.date()}", f"{slug}-{mark[:8]}"
+
+
+def is_slug(text: str) -> bool:
+    """Whether a name that was read from a file is safe to make a path of."""
+    return bool(text) and all(c == "-" or unicodedata.category(c)[0] in "LMN" for c in text)

@@ -19,6 +19,8 @@ _WORD = re.compile(
     f"|[{SOUTHEAST_ASIAN}]{{1,5}}"
     f"|[^\\s{IDEOGRAPHS}{SOUTHEAST_ASIAN}]{{1,40}}"
 )
+# Latin letters whose accent Unicode does not split off.
+PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # Control characters, direction overrides, lone surrogates and non-characters.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
 _ASCII_FILLER = (string.punctuation + string.whitespace).encode()
@@ -77,7 +79,7 @@ def fold(text: str) -> str:
 def unaccent(text: str) -> str:
     """Lower case without accents on Latin letters. In other scripts, marks spell the word."""
     text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold())
-    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", text))
+    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", text)).translate(PLAIN_LETTERS)
 
 
 def text_key(text: str) -> str:

@@ -13,6 +13,10 @@ class Verdict:
     reason: str = ""
 
 
+TEXT_LOST = Verdict(
+    PostState.HIDDEN,
+    "the archive keeps no text of a hidden post, and its feed has not given it again",
+)
 _SHOWN = Verdict(PostState.SHOWN)
 _HIDDEN = Verdict(PostState.HIDDEN, "it was hidden with `feedloom hide`")
 _UNLISTED = Verdict(PostState.UNLISTED, "its source is not listed in feedloom.toml")

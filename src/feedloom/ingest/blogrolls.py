@@ -17,6 +17,8 @@ from feedloom.ingest.xml_parsing import Element, parse_xml
 _FEED = re.compile(r"""(?is)<!--.*?(?:-->|\Z)|(\bxmlurl\s*=\s*(?!["']\s*["']))""")
 # Some exporters leave brackets in names as they are.
 _NAME = re.compile(r'(?:text|title)="[^"\n]*')
+# A comma may be part of an address, but hardly before a capital letter or another address.
+_SEPARATOR = re.compile(r'[\s"]+|[,;]+(?=[A-Z\s"]|https?://|[^/?=&,;]*\s|$)')
 
 
 @dataclass
@@ -37,7 +39,10 @@ def read_blogroll(data: bytes) -> Blogroll:
     blogroll = Blogroll()
     if (root := parse_xml(_NAME.sub(_escaped, text), "opml")) is not None:
         for outline in _outlines(root):
-            if url := attribute(outline, "xmlurl"):
+            page = (
+                "" if len(outline) else attribute(outline, "url") or attribute(outline, "htmlurl")
+            )
+            if url := attribute(outline, "xmlurl") or page:
                 folders = reversed([_name(folder) for folder in _folders(outline)])
                 member = one_line(attribute(outline, "member"), limits.NAME_CHARACTERS)
                 wish = Subscription(url, _name(outline), member, tuple(filter(None, folders)))
@@ -50,13 +55,20 @@ def read_blogroll(data: bytes) -> Blogroll:
         raise SourceError("it is neither OPML nor a list of addresses")
     else:
         for number, line in enumerate(text.splitlines(), start=1):
-            if (words := line.split()) and not words[0].startswith("#"):
-                blogroll.add(Subscription(words[0].strip('",')), f"line {number}")
+            for address in _addresses(line):
+                blogroll.add(Subscription(address), f"line {number}")
     return blogroll
 
 
 def _escaped(value: re.Match[str]) -> str:
     return value[0].replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _addresses(line: str) -> list[str]:
+    """A line may go on with a name, as a spreadsheet's does, with tags, or with a comment."""
+    line = re.split(r"(?:^|\s)#", line)[0].strip()
+    words = [word for word in _SEPARATOR.split(line) if word]
+    return [word for word in words if "://" in word] or words[:1]
 
 
 def _is_outline(element: Element) -> bool:

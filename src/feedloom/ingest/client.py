@@ -21,7 +21,7 @@ from feedloom.domain.durations import format_duration
 from feedloom.domain.errors import SourceError
 from feedloom.ingest.failures import describe_error, describe_status
 from feedloom.ingest.guard import Guard
-from feedloom.ingest.politeness import Politeness, retry_time
+from feedloom.ingest.politeness import Paused, Politeness, retry_time
 
 _CONNECTIONS = 100
 _PERMANENT = (301, 308)
@@ -92,7 +92,10 @@ class Client:
         permanent = True
         for hops in range(limits.REDIRECTS + 1):
             headers = self._headers | _headers(request, url, hops)
-            response, seconds = await self._hop(url, headers, seconds_left)
+            try:
+                response, seconds = await self._hop(url, headers, seconds_left)
+            except Paused as pause:
+                raise (pause.after_a_request() if hops else pause) from None
             if response.status in _REDIRECTS and response.location:
                 permanent &= response.status in _PERMANENT
                 url = _next_url(url, response.location)

@@ -60,8 +60,8 @@ class Crawler:
         try:
             try:
                 outcome = await visit.run()
-            except Paused:
-                outcome = None
+            except Paused as pause:
+                outcome = visit.failure(pause.after_a_request()) if visit.requests > 1 else None
             except SourceError as error:
                 outcome = visit.failure(error)
             yield outcome
@@ -81,6 +81,7 @@ class _Visit:
         self.crawler = crawler
         self.source = source
         self.started_at = started_at
+        self.requests = 0
         self.held_bytes = 0
         self.secrets = crawler.site.environment.secrets
         self.address = addresses.normalise_address(source.url)
@@ -168,6 +169,7 @@ class _Visit:
         return None
 
     async def _get(self, request: Request) -> Response:
+        self.requests += 1
         self.crawler.hold(-self.held_bytes)
         self.held_bytes = 0
         url, login = (addresses.reveal(u, self.secrets) for u in (request.url, self.address))

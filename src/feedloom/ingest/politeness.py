@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from publicsuffixlist import PublicSuffixList
 
+from feedloom.domain.errors import SourceError
 from feedloom.domain.polling import LONGEST_PAUSE
 
 REQUESTS_PER_DOMAIN = 2
@@ -43,7 +44,11 @@ def retry_time(retry_after: str, now: datetime) -> datetime | None:
 
 
 class Paused(Exception):
-    """The host has asked, with Retry-After, to be left alone. No request was made."""
+    """The host has asked, with Retry-After, to be left alone, so it was not asked."""
+
+    def after_a_request(self) -> SourceError:
+        """The source's own server was asked, so the poll must count, or it would be asked again."""
+        return SourceError(f"it leads to {self}, which has asked for a pause")
 
 
 class _Domain:
@@ -78,7 +83,7 @@ class Politeness:
                     await domain.rested.wait()
                 await stack.enter_async_context(start)
                 if self.paused_until(host):
-                    raise Paused
+                    raise Paused(host)
                 domain.rested.clear()
                 # The timer is also what keeps a domain in memory between its requests.
                 asyncio.get_running_loop().call_later(SPACING_SECONDS, domain.end_rest)

@@ -10,23 +10,31 @@ from feedloom.domain.records import Post
 from feedloom.domain.text import one_line
 from feedloom.domain.times import utc_text
 from feedloom.publish.catalogue import Catalogue
-from feedloom.publish.theme import post_path
+from feedloom.publish.theme import Section, post_path
 
 _NEVER = datetime.fromtimestamp(0, UTC)
 
 
-def atom_feed(settings: Settings, catalogue: Catalogue, posts: Sequence[Post]) -> str:
+def atom_feed(
+    settings: Settings, catalogue: Catalogue, section: Section, posts: Sequence[Post]
+) -> str:
+    root = settings.url or "../" * section.path.count("/") or "./"
+    home = root + section.path
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-    _add(feed, "id", settings.url or _urn(settings.title))
-    _add(feed, "title", one_line(settings.title))
+    _add(
+        feed,
+        "id",
+        settings.url + section.path if settings.url else _urn(settings.title + section.path),
+    )
+    _add(feed, "title", " · ".join(filter(None, (section.title, one_line(settings.title)))))
     if settings.description:
         _add(feed, "subtitle", one_line(settings.description))
-    _add(feed, "updated", utc_text(max((post.updated for post in posts), default=_NEVER)))
-    _add(feed, "link", rel="alternate", type="text/html", href=settings.url or "./")
-    _add(feed, "link", rel="self", href=f"{settings.url}feed.xml")
+    _add(feed, "updated", utc_text(max((post.published for post in posts), default=_NEVER)))
+    _add(feed, "link", rel="alternate", type="text/html", href=home)
+    _add(feed, "link", rel="self", href=f"{home}feed.xml")
     _add(feed, "generator", "feedloom")
     for post, html in catalogue.with_html(posts):
-        _add_entry(feed, post, html if settings.site.content == "full" else "", settings.url)
+        _add_entry(feed, post, html if settings.site.content == "full" else "", root)
     indent(feed)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(feed, "unicode")}\n'
 
@@ -37,7 +45,8 @@ def _add_entry(feed: Element, post: Post, html: str, site_url: str) -> None:
     _add(entry, "title", post.title, type="text")
     _add(entry, "link", rel="alternate", href=post.url or site_url + post_path(post))
     _add(entry, "published", utc_text(post.published))
-    _add(entry, "updated", utc_text(post.updated))
+    # When an edit was seen differs between two machines that build the same site.
+    _add(entry, "updated", utc_text(post.published))
     _add(_add(entry, "author"), "name", post.author)
     for tag in post.tags:
         _add(entry, "category", term=tag)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from feedloom.domain.collections import GENERAL, Collection
 from feedloom.domain.records import Post, PostState, Source
 
 WithHtml = Callable[[Iterable[Post]], Iterator[tuple[Post, str]]]
@@ -10,7 +11,11 @@ WithHtml = Callable[[Iterable[Post]], Iterator[tuple[Post, str]]]
 
 class Catalogue:
     def __init__(
-        self, posts: Sequence[Post], sources: Iterable[Source], with_html: WithHtml
+        self,
+        posts: Sequence[Post],
+        sources: Iterable[Source],
+        collections: Iterable[Collection],
+        with_html: WithHtml,
     ) -> None:
         """`posts` come newest first. `with_html` reads their bodies, a few at a time."""
         self.posts = [post for post in posts if post.state is PostState.SHOWN]
@@ -23,6 +28,14 @@ class Catalogue:
         for post in reversed(posts):
             if post.state is PostState.DUPLICATE:
                 self._copies[post.story].append(post)
+        members: dict[str, list[Post]] = defaultdict(list)
+        for post in self.posts:
+            copies = (post, *self._copies.get(post.story, ()))
+            for slug in {slug for copy in copies for slug in copy.collections}:
+                members[slug].append(post)
+        self.collections = [
+            (c, members[c.slug]) for c in collections if members[c.slug] or c.slug != GENERAL
+        ]
 
     def also_on(self, post: Post) -> list[Post]:
         """One copy for each other blog that carries the post."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from feedloom.domain.records import Subscription
+from feedloom.domain.addresses import normalise_address, redact
+from feedloom.domain.records import Source, Subscription
 from feedloom.domain.text import one_line
 
 
@@ -23,3 +24,14 @@ def opml(title: str, subscriptions: Iterable[Subscription]) -> str:
             SubElement(folders[name], "outline", {key: v for key, v in values.items() if v})
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}'
+
+
+def subscription_of(source: Source) -> Subscription:
+    """Other readers want the feed's own address."""
+    return Subscription(
+        url=redact(source.polling.fetch_url or normalise_address(source.url)),
+        name=source.given_name or source.blog.title,
+        member=source.member,
+        collections=source.collections,
+        home_url=source.blog.home_url,
+    )

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from functools import partial
 
 from feedloom.config.settings import Settings
+from feedloom.domain.addresses import is_private
+from feedloom.domain.collections import GENERAL
 from feedloom.domain.digests import digest
 from feedloom.domain.records import Post
 from feedloom.publish.atom import atom_feed
 from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.opml import opml, subscription_of
 from feedloom.publish.output import OutputFolder
 from feedloom.publish.stamps import post_stamp, renderer_stamp
-from feedloom.publish.theme import Month, Theme
+from feedloom.publish.theme import Month, Section, Theme
 
 _FRONT_PAGE_POSTS = 30
 _FEED_POSTS = 50
@@ -31,6 +34,12 @@ class _Site:
         self._settings = settings
         self._catalogue = catalogue
         self._folder = folder
+        in_use = any(collection.slug != GENERAL for collection, _ in catalogue.collections)
+        self._sections = [
+            (Section(collection.title, f"collections/{collection.slug}/"), posts)
+            for collection, posts in (catalogue.collections if in_use else ())
+        ]
+        self._menu = [section for section, _ in self._sections]
         self._theme = Theme(settings, catalogue)
         looks = (settings.title, settings.description, settings.url, settings.timezone)
         self._stamp = digest(renderer_stamp(), *looks, settings.site.content)
@@ -49,22 +58,9 @@ class _Site:
             advance(1)
 
     def write_lists(self) -> None:
-        posts = self._catalogue.posts
-        by_month: dict[Month, list[Post]] = defaultdict(list)
-        for post in posts:
-            by_month[self._theme.month_of(post)].append(post)
-        months = sorted(by_month, reverse=True)
-        for newer, month, older in zip([None, *months], months, [*months[1:], None], strict=False):
-            self._page(
-                f"{month.path}index.html",
-                "month.html",
-                by_month[month],
-                month=month,
-                newer=newer,
-                older=older,
-            )
-        counts = [(month, len(by_month[month])) for month in months]
-        self._page("months/index.html", "months.html", [], months=counts)
+        for section, posts in self._sections:
+            self._write_section(section, posts)
+        sources = self._catalogue.sources
         blogs = [
             {
                 "name": s.name,
@@ -72,17 +68,54 @@ class _Site:
                 "about": s.blog.description,
                 "member": s.member,
             }
-            for s in self._catalogue.sources
+            for s in sources
         ]
         self._page("blogs/index.html", "blogs.html", [], blogs=blogs)
+        public = [subscription_of(source) for source in sources if not is_private(source.url)]
+        self._folder.offer(
+            "feeds.opml",
+            digest(self._stamp, public),
+            lambda: opml(self._settings.title, public) + "\n",
+        )
         self._page("404.html", "404.html", [])
         self._page("style.css", "style.css", [])
+        self._write_section(Section("", ""), self._catalogue.posts)
+
+    def _write_section(self, section: Section, posts: list[Post]) -> None:
+        """The latest posts, their feed, and all of them by month."""
+
+        def page(name: str, template: str, posts: list[Post], **values: object) -> None:
+            self._page(
+                section.folder + name,
+                template,
+                posts,
+                section=section,
+                sections=self._menu,
+                **values,
+            )
+
+        by_month: dict[Month, list[Post]] = defaultdict(list)
+        for post in posts:
+            by_month[self._theme.month_of(post)].append(post)
+        months = sorted(by_month, reverse=True)
+        for newer, month, older in zip([None, *months], months, [*months[1:], None], strict=False):
+            page(
+                f"{month.path}index.html",
+                "month.html",
+                by_month[month],
+                month=month,
+                newer=newer,
+                older=older,
+            )
+        page("months/index.html", "months.html", [], months=[(m, len(by_month[m])) for m in months])
         latest = posts[:_FEED_POSTS]
-        feed = partial(atom_feed, self._settings, self._catalogue, latest)
-        self._folder.offer("feed.xml", self._stamp_of(latest), feed)
+        feed = partial(atom_feed, self._settings, self._catalogue, section, latest)
+        self._folder.offer(
+            f"{section.folder}feed.xml", digest(self._stamp_of(latest), section), feed
+        )
         rest = posts[_FRONT_PAGE_POSTS : _FRONT_PAGE_POSTS + 1]
         older = self._theme.month_of(rest[0]) if rest else None
-        self._page("index.html", "front.html", posts[:_FRONT_PAGE_POSTS], older=older)
+        page("index.html", "front.html", posts[:_FRONT_PAGE_POSTS], older=older)
 
     def _page(self, name: str, template: str, posts: list[Post], **values: object) -> None:
         render = partial(self._theme.render, template, name, posts=posts, **values)

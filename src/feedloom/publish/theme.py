@@ -32,6 +32,17 @@ class Month(NamedTuple):
         return _MONTHS[self.number - 1]
 
 
+class Section(NamedTuple):
+    """A part of the site with its own lists and feed. The whole site is the one with no folder."""
+
+    title: str
+    folder: str
+
+    @property
+    def path(self) -> str:
+        return quote(self.folder)
+
+
 def post_path(post: Post) -> str:
     return f"posts/{quote(post.slug)}/"
 

@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from feedloom.config.site import Site
 from feedloom.domain.errors import DatabaseError, FeedloomError
 from feedloom.domain.records import Source
+from feedloom.services.locks import is_under_way
 from feedloom.services.opening import refresh
 from feedloom.services.poller import Polled, Poller, polling
 from feedloom.services.reporting import Reporter
@@ -85,9 +86,11 @@ class _Aggregator:
                     self._indexed = not await self._ask(search.index_some)
         finally:
             # What a poll has not stored is fetched again: its validators were not stored either.
-            for poll in (polls := list(self._polls.values())):
+            for poll in self._polls.values():
                 poll.cancel()
-            await asyncio.gather(*polls, return_exceptions=True)
+            await asyncio.gather(*self._polls.values(), return_exceptions=True)
+            if self._polls:
+                await self._ask(lambda: stored.release(list(self._polls)))
 
     def _busy(self) -> set[int]:
         """The sources whose polls are under way."""
@@ -97,6 +100,8 @@ class _Aggregator:
 
     async def _tick(self) -> None:
         busy = self._busy()
+        if is_under_way(self._site, "sync"):  # it is asking the same servers
+            return
         if (turn := await self._ask(lambda: self._take_turn(busy))) is None:
             return
         self._site = turn.site
@@ -119,7 +124,7 @@ class _Aggregator:
             due = None if source.id in busy else next_fetch(site, source, pauses, now, self._force)
             if due and due > now:
                 waiting.append(_Turn(site, pauses, source, due))
-            elif due and stored.claim(source, now):
+            elif due and stored.claim(source, now, now + site.settings.fetch.timeout):
                 return _Turn(site, pauses, source)
         return min(waiting, key=lambda turn: turn.due or now, default=_Turn(site, pauses))
 

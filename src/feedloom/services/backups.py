@@ -29,7 +29,12 @@ def back_up(site: Site, occasion: str, file: Path | None = None) -> Path:
     if file and file.is_dir():
         file /= schema.backup_path(site, occasion).name
     elif file and file.exists():
-        backups.settings_in(file)  # only a backup is overwritten
+        try:
+            backups.settings_in(file)
+        except FeedloomError:
+            raise FeedloomError(
+                f"{file} exists and is no backup, so it is not overwritten"
+            ) from None
     path = file or schema.backup_path(site, occasion)
     if not path.parent.is_dir():
         raise FeedloomError(f"there is no folder {path.parent}")
@@ -40,9 +45,14 @@ def back_up(site: Site, occasion: str, file: Path | None = None) -> Path:
 
 
 def root_to_restore(named: Path | None, file: Path) -> Path:
-    personal = sites.personal_root()
-    own = personal if file.resolve().is_relative_to(personal.resolve()) else Path()
-    return (named or sites.nearest() or own).resolve()
+    """The site at hand; else this folder, if it holds nothing else; else the personal site."""
+    if root := named or sites.nearest():
+        return root.resolve()
+    if all(path.name == ".env" or path.resolve() == file.resolve() for path in Path().iterdir()):
+        return Path.cwd()
+    if sites.is_site(sites.personal_root()):
+        return sites.personal_root().resolve()
+    raise FeedloomError("this folder is neither a site nor empty; say where to restore with --site")
 
 
 def restore(root: Path, reporter: Reporter, file: Path, confirm: Callable[[str], None]) -> Restored:

@@ -7,12 +7,12 @@ from pathlib import Path
 from feedloom.config.editing import put_sources
 from feedloom.config.site import Site
 from feedloom.domain import limits
-from feedloom.domain.addresses import MASK, normalise_address, redact, source_key
+from feedloom.domain.addresses import is_private, source_key
 from feedloom.domain.errors import FeedloomError, SourceError
 from feedloom.domain.records import Source, Subscription
 from feedloom.domain.text import counted
 from feedloom.ingest.blogrolls import Blogroll, read_blogroll
-from feedloom.publish.opml import opml
+from feedloom.publish.opml import opml, subscription_of
 from feedloom.services import sites
 from feedloom.services.opening import refresh
 from feedloom.services.profiles import current
@@ -107,16 +107,12 @@ def export_list(site: Site, reporter: Reporter, follow: bool) -> str:
             )
         sources, folders = [source for source in all_sources() if source.listed], {}
     subscriptions = [
-        Subscription(
-            url=redact(source.polling.fetch_url or normalise_address(source.url)),
-            name=source.given_name or source.blog.title,
-            member=source.member,
-            collections=tuple(folders.get(source.id) or source.collections),
-            home_url=source.blog.home_url,
+        replace(
+            subscription_of(source), collections=tuple(folders.get(source.id) or source.collections)
         )
         for source in sources
     ]
-    for source, blog in zip(sources, subscriptions, strict=True):
-        if MASK in blog.url or source.shown_url != source.url:
-            reporter.notice(f"The secret of {blog.url} is left out; add it again after importing.")
+    for source in sources:
+        if is_private(source.url):
+            reporter.notice(f"The secret of {source.shown_url} is left out; an import needs it.")
     return opml(site.settings.title, subscriptions)

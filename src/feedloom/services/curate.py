@@ -2,21 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 from feedloom.config.site import Site
+from feedloom.domain.collections import Policy, place
 from feedloom.domain.digests import digest
-from feedloom.domain.html_text import plain_text
 from feedloom.domain.records import PostState
-from feedloom.domain.rules import Filter, Subject
+from feedloom.domain.rules import Subject
 from feedloom.domain.slugs import post_slugs
 from feedloom.domain.stories import Copy, gather
-from feedloom.domain.verdicts import Verdict, judge
+from feedloom.domain.verdicts import TEXT_LOST, Verdict, judge
 from feedloom.services.reporting import Reporter
 from feedloom.store import curation
 from feedloom.store.curation import Case
 from feedloom.store.database import writing
-from feedloom.store.posts import html_of
+from feedloom.store.posts import text_of
 from feedloom.store.sources import sources_by_id
 
 _CASES_AT_ONCE = 5000
@@ -25,13 +25,13 @@ _CASES_AT_ONCE = 5000
 def curate(site: Site, reporter: Reporter) -> None:
     if not (waiting := curation.count_pending()):
         return
-    filters = cache(site.filters)
+    policy = cache(site.policy)
     with reporter.progress("Sorting posts", waiting) as advance:
-        while judged := _judge_some(filters):
+        while judged := _judge_some(policy):
             advance(judged)
 
 
-def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
+def _judge_some(policy: Callable[[str], Policy]) -> int:
     with writing():
         sources = sources_by_id()
         arrivals = curation.pending_cases(sources, _CASES_AT_ONCE)
@@ -43,15 +43,7 @@ def _judge_some(filters: Callable[[str], tuple[Filter, ...]]) -> int:
         for story in _regrouped(arrivals, cases):
             members = [cases[copy.number] for copy in story]
             if any(case.copy.number in settled or case.story in disturbed for case in members):
-                verdicts = judge(
-                    story,
-                    hidden={case.copy.number: case.hidden for case in members},
-                    objections={
-                        case.copy.number: _objection(case, filters(case.copy.source.key))
-                        for case in members
-                    },
-                )
-                states.update(verdicts)
+                states |= _verdicts(members, policy)
                 judged.append(members)
 
         # The plain slug goes to the post that is shown, not to a copy of it.
@@ -104,15 +96,18 @@ def _name(cases: Sequence[Case]) -> None:
         )
 
 
-def _objection(case: Case, filters: Sequence[Filter]) -> str:
-    if not filters:
-        return ""
-    copy = case.copy
-    subject = Subject(
-        title=copy.title,
-        url=case.url,
-        author=case.author or copy.source.author,
-        tags=tuple(case.tags),
-        text=cache(lambda: " ".join(plain_text(html_of(copy.number)).split())),
-    )
-    return next(filter(None, (rules.objection(subject) for rules in filters)), "")
+def _verdicts(story: Sequence[Case], policy: Callable[[str], Policy]) -> dict[int, Verdict]:
+    objections = {}
+    for case in story:
+        subject = Subject(
+            title=case.copy.title,
+            url=case.url,
+            author=case.author or case.copy.source.author,
+            tags=tuple(case.tags),
+            read_text=partial(text_of, case.copy.number),
+        )
+        placing = place(subject, policy(case.copy.source.key))
+        case.collections, objections[case.copy.number] = placing.collections, placing.objection
+    hidden = {case.copy.number: case.hidden if case.revision else True for case in story}
+    verdicts = judge([case.copy for case in story], hidden, objections)
+    return verdicts | {c.copy.number: TEXT_LOST for c in story if not (c.revision or c.hidden)}

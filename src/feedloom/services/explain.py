@@ -8,11 +8,13 @@ from operator import eq
 
 from feedloom.config.site import Site
 from feedloom.domain.addresses import redact
+from feedloom.domain.collections import place
 from feedloom.domain.links import host_of, link_key
 from feedloom.domain.records import Post, PostState, Source, SourceState
-from feedloom.services.posts import as_link, find_posts
-from feedloom.services.sources import Health, list_sources
+from feedloom.services.posts import as_link, find_posts, subject_of
+from feedloom.services.sources import Health, at_address, list_sources
 from feedloom.store.posts import latest_links, story_of
+from feedloom.store.sources import all_sources
 
 Clock = Callable[[datetime], str]
 
@@ -28,10 +30,15 @@ class Account:
 def explain(site: Site, text: str, time: Clock) -> list[Account]:
     """An account of each post at this link. `time` writes the times."""
     if posts := find_posts(site, text):
-        return [Account(post.state, _story(post, time)) for post in posts[:_MOST_ACCOUNTS]]
+        return [
+            Account(post.state, _story(post, time) + _collections(site, post))
+            for post in posts[:_MOST_ACCOUNTS]
+        ]
     sentences = [f"feedloom has never seen {redact(text)}."]
     link = as_link(text)
-    if health := link and _likely_source(site, link):
+    if link and (own := at_address(text, all_sources())):
+        sentences = [f"That is the source {own.name}, which is {own.state}. Give a post's link."]
+    elif health := link and _likely_source(site, link):
         source = health.source
         sentences += [
             f"It would come from {source.name} ({source.shown_url}), which is {source.state}."
@@ -46,6 +53,8 @@ def _story(post: Post, time: Clock) -> list[str]:
     source = post.source
     if post.state is PostState.SHOWN:
         verdict = f"“{post.title}” is shown, at posts/{post.slug}/."
+    elif post.state is PostState.UNLISTED and source.followed:
+        verdict = f"“{post.title}” is in the reader of those who follow its feed. It is not published: {post.reason}."
     else:
         verdict = f"“{post.title}” is not shown ({post.state}): {post.reason}."
     sentences = [
@@ -70,6 +79,15 @@ def _story(post: Post, time: Clock) -> list[str]:
     if post.state is PostState.HIDDEN:
         sentences.append(f"To show it, run `feedloom unhide {post.id}`.")
     return sentences
+
+
+def _collections(site: Site, post: Post) -> list[str]:
+    if post.state is not PostState.SHOWN or len(site.collections) < 2:
+        return []
+    copies = (copy for copy in story_of(post) if copy.state is PostState.DUPLICATE)
+    slugs = dict.fromkeys(slug for copy in (post, *copies) for slug in copy.collections)
+    refusals = place(subject_of(post), site.policy(post.source.key)).refusals
+    return [f"It is in: {', '.join(slugs)}.", *(f"It is left out where {why}." for why in refusals)]
 
 
 def _likely_source(site: Site, link: str) -> Health | None:
@@ -106,4 +124,6 @@ def _prospects(health: Health, time: Clock) -> list[str]:
         sentences = ["It has not been fetched yet."]
     if health.next_fetch_at and not health.due:
         sentences.append(f"The next fetch is due {time(health.next_fetch_at)}.")
+    if health.paused_until:
+        return [*sentences, "Its server has asked for a pause until then."]
     return [*sentences, "`feedloom sync --force` fetches it now."]

@@ -8,12 +8,22 @@ from filelock import FileLock, Timeout
 from feedloom.config.site import Site
 from feedloom.services.reporting import Reporter
 
+_PATIENCE_SECONDS = 0.5
+
+
+def is_under_way(site: Site, work: str) -> bool:
+    try:
+        with FileLock(site.state_folder / f"{work}.lock", blocking=False):
+            return False
+    except Timeout:
+        return True
+
 
 @contextmanager
 def exclusively(site: Site, work: str, reporter: Reporter) -> Iterator[None]:
     lock = FileLock(site.state_folder / f"{work}.lock")
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=_PATIENCE_SECONDS)
     except Timeout:
         reporter.notice(f"Waiting for another {work} of this site to finish...")
         lock.acquire()

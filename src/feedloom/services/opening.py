@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 
 from feedloom.config.site import Site, load_site
+from feedloom.domain.text import counted
+from feedloom.services.archive import take_in
 from feedloom.services.curate import curate
 from feedloom.services.reporting import Reporter
 from feedloom.store import schema
@@ -22,9 +24,14 @@ def opened(site: Site, reporter: Reporter) -> Iterator[Site]:
 
 
 def refresh(site: Site, reporter: Reporter) -> Site:
-    """Read the settings again, apply them, and judge the posts that wait."""
+    """Read the settings again, take in the archive's news, and judge the posts that wait."""
     site = load_site(site.root, site)
-    for source in apply_settings(site, datetime.now(site.settings.zone).date()):
+    taken = take_in(site)
+    dropped = apply_settings(site, datetime.now(site.settings.zone).date())
+    # `update` has no site to speak of: it starts from the archive each time, and unlists nothing.
+    if taken and site.has_file:
+        reporter.notice(f"Took in {counted(taken, 'post')} from the archive.")
+    for source in dropped if site.has_file else ():
         reporter.notice(
             f"Unlisted {source.shown_url}. Any posts are kept, and come back if you add it again."
         )

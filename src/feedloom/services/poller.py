@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TypeVar
 
@@ -25,6 +25,7 @@ _OUTCOMES_AT_ONCE = 500
 @dataclass(frozen=True, slots=True)
 class Polled:
     source: Source  # as it was before the poll
+    name: str  # as it is now
     error: str
     changed: bool
     new_titles: list[str]
@@ -75,6 +76,7 @@ class Poller:
         before, after = source.polling.fetch_url, outcome.polling.fetch_url
         return Polled(
             source,
+            name=(replace(source, blog=outcome.feed.blog) if outcome.feed else source).name,
             error=outcome.polling.error,
             changed=outcome.feed is not None,
             new_titles=changes.new_titles,
@@ -92,7 +94,7 @@ class Poller:
         politeness.pauses = pauses | own
 
     async def _known_digests(self, source: Source) -> frozenset[str]:
-        if source.polling.read_at is None:
+        if source.polling.first_read_at is None:
             return frozenset()
         return await self.database.call(lambda: stored.known_digests(source))
 

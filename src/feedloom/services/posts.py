@@ -10,6 +10,7 @@ from feedloom.domain.addresses import normalise_address, redact
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.links import link_key, web_link
 from feedloom.domain.records import Post, PostState
+from feedloom.domain.rules import Subject
 from feedloom.domain.text import one_line
 from feedloom.services.curate import curate
 from feedloom.services.reporting import Reporter
@@ -26,6 +27,12 @@ def latest(every_state: bool, limit: int | None) -> tuple[list[Post], int]:
     """The newest posts, and how many there are in all."""
     states = () if every_state else (PostState.SHOWN,)
     return stored.list_posts(*states, limit=limit), stored.count_posts(*states)
+
+
+def subject_of(post: Post) -> Subject:
+    return Subject(
+        post.title, post.url, post.author, post.tags, lambda: stored.text_of(post.number)
+    )
 
 
 def as_link(text: str) -> str:
@@ -60,9 +67,11 @@ def find_copies(site: Site, text: str) -> list[Post]:
 def set_hidden(site: Site, reporter: Reporter, text: str, hidden: bool) -> list[Post]:
     """Returns the posts whose state changed."""
     posts = find_copies(site, text)
-    before = {post.number: post.state for post in stored.story_of(posts[0])}
+    before = {post.number: (post.state, post.reason) for post in stored.story_of(posts[0])}
     stored.set_hidden(posts, hidden, datetime.now(UTC))
     curate(site, reporter)
     return [
-        post for post in stored.posts_numbered(list(before)) if post.state != before[post.number]
+        post
+        for post in stored.posts_numbered(list(before))
+        if (post.state, post.reason) != before[post.number]
     ]

@@ -65,9 +65,8 @@ def logout(site: Site) -> None:
 
 def add_feed(site: Site, name: str, address: str) -> Source:
     if known := at_address(address, all_sources()):
-        raise FeedloomError(
-            f"{redact(address)} is here already, as {known.name}; use `feedloom follow URL`"
-        )
+        advice = "you follow it" if _follows(site, known) else "use `feedloom follow URL`"
+        raise FeedloomError(f"{redact(address)} is here already, as {known.name}; {advice}")
     wish = Subscription(address, one_line(name, limits.NAME_CHARACTERS))
     profiles.bring(current(site), [wish])
     return find_source(address, all_sources())
@@ -102,6 +101,5 @@ def reset(site: Site, reporter: Reporter) -> Reset:
 
     backup = back_up(site, "before-reset")
     counts = profiles.erase_readers()
-    logout(site)
     curate(site, reporter)
     return Reset(*counts, backup)

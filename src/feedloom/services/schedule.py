@@ -29,5 +29,5 @@ def next_fetch(
         return None
     conditions = site.conditions(source.url) if source.polling.failures else ""
     due = now if force else next_poll(source.polling, site.interval(source.key), conditions, now)
-    pause = paused_until(source, pauses)
-    return max(due, pause) if due and pause else due
+    waits = (paused_until(source, pauses), None if force else source.claimed_until)
+    return due and max([due, *filter(None, waits)])

@@ -10,7 +10,7 @@ from feedloom.domain.addresses import redact, source_key
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.listing import aliases
 from feedloom.domain.records import Source
-from feedloom.services.schedule import next_fetch
+from feedloom.services.schedule import next_fetch, paused_until
 from feedloom.store import sources as stored
 
 
@@ -20,6 +20,7 @@ class Health:
     posts: int
     latest_post: datetime | None
     next_fetch_at: datetime | None
+    paused_until: datetime | None
 
     @property
     def due(self) -> bool:
@@ -30,7 +31,13 @@ def list_sources(site: Site) -> list[Health]:
     now = datetime.now(UTC)
     tallies, pauses = stored.tallies(), stored.pauses()
     return [
-        Health(source, tally.posts, tally.latest, next_fetch(site, source, pauses, now))
+        Health(
+            source,
+            tally.posts,
+            tally.latest,
+            next_fetch(site, source, pauses, now),
+            paused_until(source, pauses),
+        )
         for source in stored.all_sources()
         for tally in [tallies.get(source.id, stored.Tally())]
     ]

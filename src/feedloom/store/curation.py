@@ -23,9 +23,11 @@ class Case:
     author: str
     tags: list[str]
     hidden: bool | None
+    revision: str
     uid: str
     slug: str | None
     story: str | None
+    collections: tuple[str, ...] = ()
 
 
 def count_pending() -> int:
@@ -80,6 +82,7 @@ def save_verdicts(judged: Iterable[tuple[Case, Verdict]], settled: set[int]) -> 
             "story": case.story,
             "state": verdict.state.value,
             "reason": verdict.reason,
+            "collections": case.collections,
         }
         for case, verdict in judged
     ]
@@ -91,7 +94,7 @@ def _cases(query: QuerySet[models.Post], sources: Mapping[int, Source]) -> list[
     rows = query.values_list(
         *("id", "source", "title", "link_key", "canonical_url", "text_key", "words", "teaser"),
         *("excerpt", "published", "dated", "first_seen", "title_hash", "stem_hash"),
-        *("digest", "url", "author", "tags", "hidden", "uid", "slug", "story"),
+        *("digest", "url", "author", "tags", "hidden", "revision", "uid", "slug", "story"),
     )
     return [
         Case(

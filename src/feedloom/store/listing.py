@@ -14,7 +14,7 @@ from feedloom.domain.listing import claims
 from feedloom.domain.records import Polling, Source
 from feedloom.domain.slugs import slugify
 from feedloom.domain.text import one_line
-from feedloom.store import bulk, models
+from feedloom.store import bulk, markers, models
 from feedloom.store.database import writing
 from feedloom.store.sources import all_sources
 from feedloom.store.writer import known_posts
@@ -22,7 +22,7 @@ from feedloom.store.writer import known_posts
 
 def apply_settings(site: Site, today: date) -> list[Source]:
     """Returns the sources that were listed until now, and no longer are."""
-    if models.Marker.objects.filter(name="settings", value=site.digest).exists():
+    if markers.get(markers.SETTINGS) == site.digest:
         return []
     with writing():
         members = _save_members(site, today)
@@ -46,12 +46,12 @@ def apply_settings(site: Site, today: date) -> list[Source]:
         changed = [row["id"] for row in kept if row["policy"] != policies[row["id"]]]
         for ids in bulk.chunks(changed + [source.id for source in dropped]):
             models.Post.objects.filter(source__in=ids).update(pending=True, ever_listed=True)
-        models.Marker.objects.update_or_create(name="settings", defaults={"value": site.digest})
+        markers.put(markers.SETTINGS, site.digest)
     return dropped
 
 
 def _row(site: Site, key: str, entry: SourceSettings, members: dict[str, int]) -> dict[str, Any]:
-    member = members.get(_member_key(entry.member))
+    member = members.get(member_key(entry.member))
     return {
         "key": key,
         "url": str(entry.url),
@@ -60,7 +60,7 @@ def _row(site: Site, key: str, entry: SourceSettings, members: dict[str, int]) -
         "collections": list(dict.fromkeys(filter(None, map(one_line, entry.collections)))),
         "listed": True,
         "ever_listed": True,
-        "policy": digest(entry.name, member, site.filters(key)),
+        "policy": digest(entry.name, member, site.policy(key)),
     }
 
 
@@ -75,7 +75,7 @@ def _move(source: Source, absorbed: list[Source], key: str, url: str) -> None:
         url != source.url
         and without_credentials(normalise_address(url)) != source.polling.fetch_url
     ):
-        row.update(**asdict(Polling(read_at=source.polling.read_at)))
+        row.update(**asdict(Polling(first_read_at=source.polling.first_read_at)))
 
 
 def _absorb(old: Source, new: Source) -> None:
@@ -95,14 +95,14 @@ def _absorb(old: Source, new: Source) -> None:
     models.Source.objects.filter(id=old.id).delete()
 
 
-def _member_key(name: str) -> str:
+def member_key(name: str) -> str:
     return one_line(name).casefold()
 
 
 def _save_members(site: Site, today: date) -> dict[str, int]:
     """Members outlive their mention in the file, so that they keep their slug and join date."""
-    named = {_member_key(e.member): (e.member, None) for e in reversed(site.entries.values())}
-    described = {_member_key(m.name): (m.name, m.joined) for m in site.settings.members}
+    named = {member_key(e.member): (e.member, None) for e in reversed(site.entries.values())}
+    described = {member_key(m.name): (m.name, m.joined) for m in site.settings.members}
     members = {member.key: member for member in models.Member.objects.all()}
     slugs = {member.slug for member in members.values()}
     new = []

@@ -28,6 +28,7 @@ class Source(models.Model):
     added_by = models.TextField(default="")  # the reader who brought it
     policy = models.TextField(default="")  # a digest of the settings that judge its posts
     last_fetched_at = models.DateTimeField(null=True)
+    claimed_until = models.DateTimeField(null=True)
 
     title = models.TextField(default="")
     home_url = models.TextField(default="")
@@ -43,6 +44,7 @@ class Source(models.Model):
     ttl_seconds = models.IntegerField(default=0)
     max_age_seconds = models.IntegerField(default=0)
     checked_at = models.DateTimeField(null=True)
+    first_read_at = models.DateTimeField(null=True)
     read_at = models.DateTimeField(null=True)
     failures = models.IntegerField(default=0)
     not_found = models.IntegerField(default=0)
@@ -75,7 +77,7 @@ class Post(models.Model):
     words = models.IntegerField()
     in_summary = models.BooleanField()
     teaser = models.BooleanField()
-    revision = models.TextField()
+    revision = models.TextField()  # empty for a hidden post that came from the archive
     updated = models.DateTimeField()
 
     # For identity within its source, and for finding copies across sources.
@@ -97,10 +99,12 @@ class Post(models.Model):
     story = models.TextField(null=True)
     state = models.TextField(default="")
     reason = models.TextField(default="")
+    collections = models.JSONField(default=list)
 
     hidden = models.BooleanField(null=True)  # by `hide` or `unhide`; null if by neither
     decided_at = models.DateTimeField(null=True)
     ever_listed = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
     search_row = models.BigIntegerField(null=True)  # null until its current text is indexed
 
     class Meta:

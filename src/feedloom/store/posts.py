@@ -7,6 +7,7 @@ from itertools import islice
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
+from feedloom.domain.html_text import plain_text
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Enclosure, Post, PostState, Source
 from feedloom.store import models
@@ -27,6 +28,10 @@ def list_posts(*states: PostState, limit: int | None = None) -> list[Post]:
     return as_posts(query[:limit])
 
 
+def all_slugs() -> set[str | None]:
+    return set(models.Post.objects.values_list("slug", flat=True))
+
+
 def all_ids() -> set[str]:
     return set(models.Post.objects.values_list("uid", flat=True))
 
@@ -42,7 +47,7 @@ def as_posts(
         query.values_list(
             *("id", "uid", "slug", "source", "title", "title_key", "url", "author", "published"),
             *("updated", "first_seen", "dated", "rank", "tags", "language", "image", "enclosures"),
-            *("excerpt", "words", "teaser", "revision", "state", "reason", "story"),
+            *("excerpt", "words", "teaser", "revision", "state", "reason", "collections", "story"),
             named=True,
         )
     )
@@ -72,6 +77,7 @@ def as_posts(
             revision=row.revision,
             state=PostState(row.state),
             reason=row.reason,
+            collections=tuple(row.collections),
             story=row.story or "",
         )
         for row in rows
@@ -132,3 +138,7 @@ def set_hidden(posts: Iterable[Post], hidden: bool, now: datetime) -> None:
 
 def html_of(number: int) -> str:
     return models.Body.objects.values_list("html", flat=True).get(post=number)
+
+
+def text_of(number: int) -> str:
+    return " ".join(plain_text(html_of(number)).split())

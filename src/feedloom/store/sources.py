@@ -1,6 +1,6 @@
 """Reads sources, and what is known about polling them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from operator import itemgetter
@@ -15,7 +15,7 @@ BLOG_FIELDS = tuple(field.name for field in fields(Blog))
 POLLING_FIELDS = tuple(field.name for field in fields(Polling))
 _OWN_FIELDS = (
     *("id", "key", "url", "given_name", "member__name", "collections", "listed", "followed"),
-    *("added_by", "former_keys", "last_fetched_at"),
+    *("added_by", "former_keys", "last_fetched_at", "claimed_until"),
 )
 _blog_values = itemgetter(*BLOG_FIELDS)
 _polling_values = itemgetter(*POLLING_FIELDS)
@@ -51,6 +51,7 @@ def as_sources(query: QuerySet[models.Source]) -> list[Source]:
             added_by=row["added_by"],
             former_keys=tuple(row["former_keys"]),
             last_fetched_at=row["last_fetched_at"],
+            claimed_until=row["claimed_until"],
             blog=Blog(*_blog_values(row)),
             polling=Polling(*_polling_values(row)),
         )
@@ -58,11 +59,16 @@ def as_sources(query: QuerySet[models.Source]) -> list[Source]:
     ]
 
 
-def claim(source: Source, now: datetime) -> bool:
+def claim(source: Source, now: datetime, until: datetime) -> bool:
     """Send a source to the back of the queue. False if another process has just taken it."""
     with writing():
         row = models.Source.objects.filter(id=source.id, last_fetched_at=source.last_fetched_at)
-        return bool(row.update(last_fetched_at=now))
+        return bool(row.update(last_fetched_at=now, claimed_until=until))
+
+
+def release(source_ids: Iterable[int]) -> None:
+    with writing():
+        models.Source.objects.filter(id__in=source_ids).update(claimed_until=None)
 
 
 def tallies() -> dict[int, Tally]:

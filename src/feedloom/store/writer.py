@@ -54,6 +54,16 @@ def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
     return known
 
 
+def insert_posts(rows: Sequence[Row]) -> None:
+    """Each row has `html` too, and a digest that no other of its source's rows has."""
+    if rows:
+        bodies = {(row["source_id"], row["digest"]): row.pop("html") for row in rows}
+        last = models.Post.objects.aggregate(last=Max("id"))["last"] or 0
+        bulk.insert(models.Post, rows)
+        inserted = models.Post.objects.filter(id__gt=last).values_list("id", "source", "digest")
+        bulk.insert(models.Body, [{"post_id": n, "html": bodies[s, d]} for n, s, d in inserted])
+
+
 class _Edit(NamedTuple):
     post: Known
     item: Item
@@ -84,17 +94,9 @@ class _Batch:
         return changes
 
     def write(self) -> None:
-        if self._new:
-            self._insert()
+        insert_posts(self._new)
         for edits in bulk.chunks(self._edits):
             self._update(edits)
-
-    def _insert(self) -> None:
-        bodies = {(row["source_id"], row["digest"]): row.pop("html") for row in self._new}
-        last = models.Post.objects.aggregate(last=Max("id"))["last"] or 0
-        bulk.insert(models.Post, self._new)
-        inserted = models.Post.objects.filter(id__gt=last).values_list("id", "source", "digest")
-        bulk.insert(models.Body, [{"post_id": n, "html": bodies[s, d]} for n, s, d in inserted])
 
     def _update(self, edits: Sequence[_Edit]) -> None:
         stored = models.Post.objects.filter(id__in=[edit.post.number for edit in edits])
@@ -108,8 +110,8 @@ class _Batch:
             html = row.pop("html")
             if row["revision"] != old_revision:
                 bodies.append({"post_id": post.number, "html": html})
-                changes.updated += 1
-                updated = seen.replace(microsecond=0)
+                changes.updated += bool(old_revision)  # a hidden post's text is back: no edit
+                updated = seen
             posts.append(row | {"id": post.number, "updated": updated, "pending": True})
         bulk.update(models.Post, posts)
         bulk.update(models.Body, bodies)
@@ -117,7 +119,7 @@ class _Batch:
 
 
 def _new_row(outcome: Outcome, item: Item, position: int) -> Row:
-    backlog = outcome.source.polling.read_at is None
+    backlog = outcome.source.polling.first_read_at is None
     dating = date_post(item.date, position, outcome.started_at, backlog)
     return _columns(item, (), ()) | {
         "source_id": outcome.source.id,
@@ -163,7 +165,7 @@ def _columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[str,
 
 def _save_sources(outcomes: Sequence[Outcome]) -> None:
     polls = [
-        {"id": o.source.id, "last_fetched_at": o.started_at}
+        {"id": o.source.id, "last_fetched_at": o.started_at, "claimed_until": None}
         | {name: getattr(o.polling, name) for name in POLLING_FIELDS}
         for o in outcomes
     ]
@@ -177,7 +179,7 @@ def _save_sources(outcomes: Sequence[Outcome]) -> None:
     renamed = [
         source.id
         for source, blog in blogs
-        if source.polling.read_at
+        if source.polling.first_read_at
         and (blog.title, blog.author) != (source.blog.title, source.blog.author)
     ]
     models.Post.objects.filter(source__in=renamed).update(pending=True)

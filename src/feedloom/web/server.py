@@ -1,7 +1,8 @@
 """Serves the built site."""
 
 import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Iterable
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -34,8 +35,8 @@ def static_site(folder: Path) -> WSGIApplication:
     return application
 
 
-def serve(folder: Path, host: str, port: int, announce: Callable[[str], None]) -> None:
-    """Until interrupted. `announce` is given the site's address once it answers."""
+def serve_in_background(folder: Path, host: str, port: int) -> str:
+    """Until the process ends. Returns the site's address."""
     try:
         server = create_server(static_site(folder), host=host, port=port, ident="feedloom")
     except (OSError, ValueError) as error:
@@ -46,5 +47,5 @@ def serve(folder: Path, host: str, port: int, announce: Callable[[str], None]) -
         )
         raise FeedloomError(f"cannot listen on {host}, port {port} ({why}); try --port") from None
     port = getattr(server, "effective_port", port)
-    announce(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
-    server.run()
+    threading.Thread(target=server.run, daemon=True).start()
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"

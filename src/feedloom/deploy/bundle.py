@@ -1,0 +1,60 @@
+"""The files of a built site, and what every host must be able to say and do."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Protocol
+
+from feedloom.domain.digests import digest
+
+# Other dot-files are an editor's, a secret, or feedloom's own records.
+_PUBLIC_DOT_NAMES = (".well-known", ".nojekyll", ".htaccess")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: Path
+    sha1: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Bundle:
+    files: Mapping[str, File]
+    fingerprint: str
+
+
+@dataclass(frozen=True, slots=True)
+class Live:
+    """The latest deploy. The host is asked, since other machines deploy too."""
+
+    fingerprint: str  # empty if feedloom did not make it
+    at: datetime | None
+
+
+class Target(Protocol):
+    def live(self) -> Live | None: ...
+
+    def live_files(self) -> Mapping[str, str]:
+        """The SHA-1 of each file, by name. Only after `live` has found a deploy."""
+
+    def publish(self, bundle: Bundle, advance: Callable[[int], None]) -> str:
+        """Returns where the site now is, once it is there."""
+
+
+def gather(folder: Path) -> Bundle:
+    files = {}
+    for path in _walk(folder):
+        data = path.read_bytes()
+        sha1 = hashlib.sha1(data, usedforsecurity=False).hexdigest()
+        files[path.relative_to(folder).as_posix()] = File(path, sha1, len(data))
+    files = dict(sorted(files.items()))
+    return Bundle(files, digest(*(name + file.sha1 for name, file in files.items())))
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if not path.is_symlink() and (path.name[0] != "." or path.name in _PUBLIC_DOT_NAMES):
+            yield from _walk(path) if path.is_dir() else [path]

@@ -1,0 +1,85 @@
+"""What the archive keeps for a site to carry on from. These fields are its stored format."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from feedloom.domain.records import Blog, Enclosure
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    revision: str
+    title: str
+    author: str
+    tags: tuple[str, ...]
+    language: str
+    image: str
+    enclosures: tuple[Enclosure, ...]
+    excerpt: str
+    in_summary: bool
+    teaser: bool
+    html: str
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedPost:
+    id: str
+    stamp: str  # a digest of what is news; keys that drift are not
+    slug: str
+    source: str  # its key
+    published: datetime
+    first_seen: datetime
+    updated: datetime
+    dated: bool
+    backlog: bool
+    rank: int
+    story: str | None
+    hidden: bool | None
+    decided_at: datetime | None
+    url: str
+    canonical_url: str
+    words: int
+    guid_key: str
+    link_key: str
+    title_key: str
+    date_key: str
+    text_key: str
+    former_guids: tuple[str, ...]
+    former_links: tuple[str, ...]
+    content: Content | None  # None for a hidden post
+
+
+@dataclass(frozen=True, slots=True)
+class Stamped:
+    """Enough of a post to tell whether the archive has it as it is."""
+
+    number: int
+    id: str
+    day: date
+    stamp: str
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedSource:
+    key: str
+    former_keys: tuple[str, ...]
+    url: str  # without secrets
+    fetch_url: str  # empty if it would need them
+    listed: bool
+    name: str
+    member: str
+    blog: Blog
+    first_read_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedMember:
+    name: str
+    slug: str
+    joined: date
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    sources: tuple[ArchivedSource, ...] = ()
+    members: tuple[ArchivedMember, ...] = ()

@@ -1,0 +1,56 @@
+"""Which collections a post is in."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from feedloom.domain.digests import digest
+from feedloom.domain.rules import Filter, Subject
+from feedloom.domain.slugs import slugify
+
+GENERAL = "general"
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    slug: str
+    title: str
+    rules: Filter
+    named: bool  # by some source; if not, it draws on all of them
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """All that the settings say about the posts of one source."""
+
+    filters: tuple[Filter, ...]
+    collections: tuple[Collection, ...]  # those that its posts may be in
+    general: Filter
+
+
+@dataclass(frozen=True, slots=True)
+class Placing:
+    objection: str = ""  # why the post is filtered out altogether
+    collections: tuple[str, ...] = (GENERAL,)
+    refusals: tuple[str, ...] = ()  # why it is not in the others that it might be in
+
+
+def collection_slug(name: str) -> str:
+    slug = slugify(name, f"collection-{digest(name)[:6]}")
+    return "docs-collection" if slug == "docs" else slug  # Feedlify skips a folder called docs
+
+
+def open_to(names: Iterable[str], collections: Sequence[Collection]) -> tuple[Collection, ...]:
+    """The collections that a source with these names feeds."""
+    slugs = set(map(collection_slug, names))
+    return tuple(c for c in collections if c.slug in slugs or not (c.named or c.slug == GENERAL))
+
+
+def place(subject: Subject, policy: Policy) -> Placing:
+    if objection := next(filter(None, (rules.objection(subject) for rules in policy.filters)), ""):
+        return Placing(objection, ())
+    objections = {c.slug: c.rules.objection(subject) for c in policy.collections}
+    refusals = tuple(filter(None, objections.values()))
+    if slugs := tuple(slug for slug, objection in objections.items() if not objection):
+        return Placing("", slugs, refusals)
+    objection = policy.general.objection(subject)
+    return Placing(objection, () if objection else (GENERAL,), refusals)

@@ -1,0 +1,43 @@
+"""Reads and writes the archive's JSON files."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from feedloom.domain.errors import FeedloomError
+
+T = TypeVar("T")
+
+
+def damaged(path: Path, why: object) -> FeedloomError:
+    return FeedloomError(
+        f"{path} is damaged or half merged ({why}). Bring back a sound archive, as with "
+        "`git checkout`; what only this database knows is written again at the next build"
+    )
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(path.read_text("utf-8-sig"), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise damaged(path, error) from None
+
+
+def json_bytes(value: object) -> bytes:
+    return (json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def write_file(path: Path, data: bytes) -> bool:
+    """Whole or not at all. False if the file says this already."""
+    if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") == data:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(".feedloom-draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return True

@@ -1,0 +1,117 @@
+"""The archive's dot-folder: every post that was ever published, a file for each day."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from feedloom.domain.archived import ArchivedPost, Roster, Stamped
+from feedloom.domain.digests import digest, digest_bytes
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.slugs import is_slug
+from feedloom.publish.archive.files import damaged, json_bytes, read_json, write_file
+
+STATE_FOLDER = ".feedloom-state"
+_FORMAT = 1
+_LINES = msgspec.json.Decoder(ArchivedPost)
+
+
+class Head(msgspec.Struct):
+    """state.json. It is written last, and changes whenever anything else does."""
+
+    format: int = _FORMAT
+    roster: str = ""  # a digest of sources.json
+    days: dict[str, str] = {}  # a digest of the stamps in each day's file
+    feeds: dict[str, str] = {}  # likewise, of each feed's posts
+    generated: dict[str, str] = {}  # a digest of each feed.json that feedloom wrote
+    site_rules: bool = False  # some posts are left out by rules that no feed.json holds
+
+
+class _Format(msgspec.Struct):
+    format: int
+
+
+class State:
+    def __init__(self, archive: Path) -> None:
+        self._folder = archive / STATE_FOLDER
+        self._head_file = self._folder / "state.json"
+        self._roster_file = self._folder / "sources.json"
+
+    def digest(self) -> str | None:
+        """None if there is no state."""
+        if not self._head_file.is_file():
+            return None
+        return digest_bytes(self._head_file.read_bytes().replace(b"\r\n", b"\n"))
+
+    def head(self) -> Head:
+        if not self._head_file.is_file():
+            return Head()
+        if read_json(self._head_file, _Format).format > _FORMAT:
+            raise FeedloomError(f"{self._head_file} is from a newer feedloom; upgrade feedloom")
+        head = read_json(self._head_file, Head)
+        days_fit = all(re.fullmatch(r"\d{4}-\d\d-\d\d", day) for day in head.days)
+        if not (days_fit and all(map(is_slug, head.generated))):
+            raise damaged(self._head_file, "it names files that cannot be feedloom's")
+        return head
+
+    def roster(self) -> Roster:
+        return read_json(self._roster_file, Roster)
+
+    def batches(self) -> Iterator[list[ArchivedPost]]:
+        """The posts of each day."""
+        keys = {source.key for source in self.roster().sources}
+        on_disk = {path.stem for path in self._folder.glob("posts/*/*.jsonl")}
+        seen: set[str] = set()
+        for day in sorted(on_disk | self.head().days.keys()):
+            if day not in on_disk:
+                raise damaged(self._day_file(day), "it is missing")
+            posts = self._read_day(day)
+            for post in posts:
+                names = {f"id {post.id}", f"slug {post.slug}"}
+                if names & seen or post.source not in keys or not is_slug(post.slug):
+                    raise damaged(self._day_file(day), f"{post.slug!r} does not fit with the rest")
+                seen |= names
+            yield posts
+
+    def write_posts(
+        self,
+        head: Head,
+        stamps: Sequence[Stamped],
+        load: Callable[[Sequence[Stamped]], list[ArchivedPost]],
+    ) -> int:
+        """Brings `head` along. Returns how many files were written."""
+        days: dict[str, list[Stamped]] = defaultdict(list)
+        for stamped in sorted(stamps, key=lambda stamped: stamped.id):
+            days[stamped.day.isoformat()].append(stamped)
+        written = 0
+        for day, wanted in days.items():
+            stamp = digest(*(stamped.id + stamped.stamp for stamped in wanted))
+            path = self._day_file(day)
+            if head.days.get(day) != stamp or not path.exists():
+                posts = {post.id: post for post in self._read_day(day)} if path.exists() else {}
+                stale = [s for s in wanted if s.id not in posts or posts[s.id].stamp != s.stamp]
+                posts |= {post.id: post for post in load(stale)}
+                lines = msgspec.json.Encoder().encode_lines(posts[key] for key in sorted(posts))
+                written += write_file(path, lines)
+            head.days[day] = stamp
+        head.days = dict(sorted(head.days.items()))
+        return written
+
+    def write_roster(self, head: Head, roster: Roster) -> bool:
+        data = json_bytes(roster)
+        head.roster = digest_bytes(data)
+        return write_file(self._roster_file, data)
+
+    def write_head(self, head: Head) -> bool:
+        return write_file(self._head_file, json_bytes(head))
+
+    def _day_file(self, day: str) -> Path:
+        return self._folder / "posts" / day[:4] / f"{day}.jsonl"
+
+    def _read_day(self, day: str) -> list[ArchivedPost]:
+        try:
+            return _LINES.decode_lines(self._day_file(day).read_bytes())
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise damaged(self._day_file(day), error) from None

@@ -1,0 +1,104 @@
+"""Writes a whole archive. No news, no change."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from feedloom.domain.archived import ArchivedPost, Roster, Stamped
+from feedloom.domain.digests import digest, digest_bytes
+from feedloom.domain.records import Post
+from feedloom.publish.archive.feedlify import Feed, item_revision, read_root_index, write_root_index
+from feedloom.publish.archive.files import json_bytes, write_file
+from feedloom.publish.archive.state import Head, State
+from feedloom.publish.catalogue import WithHtml
+
+
+@dataclass(frozen=True, slots=True)
+class Holdings:
+    """What an archive is to hold."""
+
+    feeds: Mapping[str, Sequence[Post]]  # by folder, newest first
+    stamps: Sequence[Stamped]
+    roster: Roster
+    load: Callable[[Sequence[Stamped]], list[ArchivedPost]]
+    with_html: WithHtml
+    origins: Mapping[str, object] | None = None  # each feed.json, unless people write them
+    site_rules: bool = False
+
+
+@dataclass(slots=True)
+class Written:
+    files: int = 0
+    new: dict[str, int] = field(default_factory=dict)  # posts, by folder
+    state_digest: str = ""
+
+
+def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
+    root.mkdir(parents=True, exist_ok=True)
+    state = State(root)
+    head = state.head()
+    ended = head.generated.keys() - holdings.feeds.keys() if holdings.origins is not None else set()
+    posts = {**dict.fromkeys(ended, ()), **holdings.feeds}
+    stamps = {name: digest(*(p.id + item_revision(p) for p in posts[name])) for name in posts}
+    feeds = {name: Feed(root / name) for name in sorted(posts)}
+    feeds = {
+        n: f
+        for n, f in feeds.items()
+        if n in ended or head.feeds.get(n) != stamps[n] or not f.is_whole()
+    }
+    # Whatever is damaged is found before anything is written.
+    read_root_index(root)
+    for feed in feeds.values():
+        feed.ids()
+
+    written = Written()
+    written.files += state.write_roster(head, holdings.roster)
+    written.files += state.write_posts(head, holdings.stamps, holdings.load)
+    stored = {stamped.id for stamped in holdings.stamps}
+    for name, feed in feeds.items():
+        written.new[name] = feed.update(posts[name], holdings.with_html, stored.__contains__, now)
+        written.files += feed.files_changed
+        head.feeds[name] = stamps[name]
+    if holdings.origins is not None:
+        head.site_rules = holdings.site_rules
+        for name, origins in holdings.origins.items():
+            written.files += _write_origins(root / name, json_bytes(origins), head)
+        for name in ended:
+            _end_feed(root / name, feeds[name], head)
+    written.files += write_root_index(root)
+    head.feeds, head.generated = (
+        dict(sorted(head.feeds.items())),
+        dict(sorted(head.generated.items())),
+    )
+    written.files += state.write_head(head)
+    written.state_digest = state.digest() or ""
+    return written
+
+
+def _is_ours(folder: Path, head: Head) -> bool:
+    path = folder / "feed.json"
+    return not path.exists() or head.generated.get(folder.name) == _digest(path.read_bytes())
+
+
+def _digest(data: bytes) -> str:
+    return digest_bytes(data.replace(b"\r\n", b"\n"))
+
+
+def _write_origins(folder: Path, data: bytes, head: Head) -> bool:
+    path = folder / "feed.json"
+    if not _is_ours(folder, head) and _digest(path.read_bytes()) != _digest(data):
+        return False
+    head.generated[folder.name] = _digest(data)
+    return write_file(path, data)
+
+
+def _end_feed(folder: Path, feed: Feed, head: Head) -> None:
+    """Of a collection that the site no longer has."""
+    if _is_ours(folder, head) and feed.remove_if_empty():
+        (folder / "feed.json").unlink(missing_ok=True)
+        with suppress(OSError):
+            folder.rmdir()
+        del head.feeds[folder.name]
+    del head.generated[folder.name]

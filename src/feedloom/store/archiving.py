@@ -1,0 +1,109 @@
+"""Reads what goes into the archive's state."""
+
+from collections.abc import Sequence, Set
+from dataclasses import fields
+
+from django.db.models import F
+
+from feedloom.domain.addresses import is_private, redact
+from feedloom.domain.archived import (
+    ArchivedMember,
+    ArchivedPost,
+    ArchivedSource,
+    Content,
+    Roster,
+    Stamped,
+)
+from feedloom.domain.digests import digest
+from feedloom.domain.records import Enclosure, PostState
+from feedloom.store import bulk, markers, models
+from feedloom.store.database import writing
+from feedloom.store.listing import member_key
+from feedloom.store.sources import all_sources
+
+CONTENT_FIELDS = tuple(field.name for field in fields(Content))
+COLUMN_FIELDS = tuple(
+    field.name
+    for field in fields(ArchivedPost)
+    if field.name not in ("id", "stamp", "source", "content")
+)
+
+
+def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[Stamped], Roster]:
+    """These posts, all that were archived before, and the hidden ones of listed sources."""
+    sources = {source.id: source for source in all_sources()}
+    rows = models.Post.objects.exclude(uid="").values_list(
+        *("id", "uid", "source", "archived", "state", "published"),
+        *("slug", "revision", "story", "hidden", "decided_at"),
+    )
+    stamps, in_use = [], set()
+    for number, uid, source, archived, state, date, slug, revision, *decisions in rows.iterator():
+        hidden = state == PostState.HIDDEN
+        if archived or number in published or (hidden and sources[source].listed):
+            stamp = digest(slug, sources[source].key, date, "" if hidden else revision, *decisions)
+            stamps.append(Stamped(number, uid, date.date(), stamp))
+            in_use.add(source)
+    kept = [s for s in sources.values() if s.id in in_use or (s.listed and s.polling.first_read_at)]
+    names = {s.member for s in sources.values() if s.listed or s.id in in_use} | described_members
+    keys = set(map(member_key, names))
+    roster = Roster(
+        sources=tuple(
+            ArchivedSource(
+                key=source.key,
+                former_keys=source.former_keys,
+                url=redact(source.url),
+                fetch_url=""
+                if _needs_secret(source.url, source.polling.fetch_url)
+                else source.polling.fetch_url,
+                listed=source.listed,
+                name=source.given_name,
+                member=source.member,
+                blog=source.blog,
+                first_read_at=source.polling.first_read_at,
+            )
+            for source in sorted(kept, key=lambda source: source.key)
+        ),
+        members=tuple(
+            ArchivedMember(member.name, member.slug, member.joined)
+            for member in sorted(models.Member.objects.all(), key=lambda member: member.slug)
+            if member.key in keys
+        ),
+    )
+    return stamps, roster
+
+
+def _needs_secret(url: str, fetch_url: str) -> bool:
+    """Where a private feed redirects to may be a secret that nothing marks as one."""
+    return is_private(url) or is_private(fetch_url)
+
+
+def archived_posts(stamps: Sequence[Stamped]) -> list[ArchivedPost]:
+    stamp_of = {stamped.number: stamped.stamp for stamped in stamps}
+    posts = []
+    for numbers in bulk.chunks(list(stamp_of)):
+        rows = models.Post.objects.filter(id__in=numbers).annotate(html=F("body__html"))
+        for row in rows.values(
+            "id", "uid", "source__key", "state", *COLUMN_FIELDS, *CONTENT_FIELDS
+        ):
+            content = {name: row[name] for name in CONTENT_FIELDS}
+            content["enclosures"] = tuple(Enclosure(**file) for file in row["enclosures"])
+            posts.append(
+                ArchivedPost(
+                    id=row["uid"],
+                    stamp=stamp_of[row["id"]],
+                    source=row["source__key"],
+                    content=None if row["state"] == PostState.HIDDEN else Content(**content),
+                    **{name: row[name] for name in COLUMN_FIELDS},
+                )
+            )
+    return posts
+
+
+def note_written(stamps: Sequence[Stamped], state_digest: str) -> None:
+    if markers.get(markers.ARCHIVE) == state_digest:
+        return
+    with writing():
+        waiting = set(models.Post.objects.filter(archived=False).values_list("id", flat=True))
+        rows = [{"id": s.number, "archived": True} for s in stamps if s.number in waiting]
+        bulk.update(models.Post, rows)
+        markers.put(markers.ARCHIVE, state_digest)
