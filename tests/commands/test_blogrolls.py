@@ -74,7 +74,7 @@ def test_no_address_on_a_line_or_in_an_outline_is_passed_over(site):
     )
     imported(
         site,
-        '<opml><body><outline type="rss" url="d.example"/><outline htmlUrl="e.example"/></body></opml>',
+        '<opml><body><outline url="d.example"/><outline htmlUrl="e.example"/>',
     )
     assert [source["url"] for source in site.json("feeds")] == [
         *(

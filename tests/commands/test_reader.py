@@ -105,7 +105,7 @@ def test_read_lays_a_post_out_and_its_text_stays_text(site, host):
     body = (
         f'<h2>Parts</h2><p>{HOSTILE} &#27;]0;title&#7;&#155;2J <a href="/a">link</a> &lt;b&gt;</p>'
         '<ul><li>One</li></ul><pre>if x:\n    y</pre><img src="/p.png" alt="A dial">'
-        f"<table><tr><th>a</th><th>b</th></tr><tr><td>{'Q' * 70}</td><td>{'Z' * 70}</td></tr></table>"
+        f"<table><tr><th>a<th>b<tr><td>{'Q' * 70}<td>{'Z' * 70}</table>"
     )
     site.configure(
         host.serve("/feed", rss(item("Radio", title=HOSTILE, description=body), title=HOSTILE))

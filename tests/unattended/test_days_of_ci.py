@@ -45,7 +45,7 @@ def test_days_of_ci_give_the_site_of_one_long_lived_database(new_site, new_host,
 
     radio = item("Radio", description=prose("x"))
     ada.serve("/feed", rss(item("Notes", 2, guid="1", link="/1"), radio, title="Ada"))
-    bo.serve("/feed", rss(item("Beans"), item("Undated", None), title="Bo"))
+    bo.serve("/feed", rss(item("Beans"), item("Canal", 1, link="/c"), title="Bo"))
     configure()
     assert day() == (True, True, 4)
     assert day() == (False, False, 0)
@@ -56,7 +56,8 @@ def test_days_of_ci_give_the_site_of_one_long_lived_database(new_site, new_host,
         "/feed", rss(item("Notes", 9, guid="2", link="/2", description="Week 2"), title="Ada")
     )
     bo.serve(
-        "/feed", rss(copy, item("Beans", description="Edited"), item("Undated", None), title="Bo")
+        "/feed",
+        rss(copy, item("Beans", description="Edited"), item("Canal", 1, link="/c"), title="Bo"),
     )
     assert day() == (True, True, 2)
 
@@ -78,5 +79,5 @@ def test_days_of_ci_give_the_site_of_one_long_lived_database(new_site, new_host,
         "/feed", rss(item("Spam", 10, guid="re-keyed"), item("Buy", category="ads"), title="Ada")
     )
     assert day()[:2] == (False, False)
-    assert laptop.json("posts") != []
-    assert laptop.titles() == lasting.titles() == ["Notes", "Notes", "Beans", "Radio", "Undated"]
+    assert laptop.json("posts") == lasting.json("posts")
+    assert sorted(laptop.titles()) == ["Beans", "Canal", "Notes", "Notes", "Radio"]

@@ -53,7 +53,7 @@ def ignore(root: Path, *rules: str) -> None:
 
 def set_outputs(site: Site, outputs: Sequence[str]) -> None:
     def put(text: str) -> str:
-        top = re.split(r"(?m)^(?=[ \t]*\[)", text)[0]
+        top = re.split(r"(?m)^(?:[ \t]*(?:#.*)?\n)*+[ \t]*\[", text)[0]
         document = tomlkit.parse(top)
         document[_spelling(document, "outputs")] = list(outputs)
         return tomlkit.dumps(document) + text.removeprefix(top)

@@ -57,6 +57,7 @@ class Crawler:
         While too many bytes wait to be stored, no new request starts.
         """
         visit = _Visit(self, source, started_at)
+        outcome: Outcome | None
         try:
             try:
                 outcome = await visit.run()

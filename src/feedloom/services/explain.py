@@ -54,7 +54,7 @@ def _story(post: Post, time: Clock) -> list[str]:
     if post.state is PostState.SHOWN:
         verdict = f"“{post.title}” is shown, at posts/{post.slug}/."
     elif post.state is PostState.UNLISTED and source.followed:
-        verdict = f"“{post.title}” is in the reader of those who follow its feed. It is not published: {post.reason}."
+        verdict = f"“{post.title}” is in the reader, but not published: {post.reason}."
     else:
         verdict = f"“{post.title}” is not shown ({post.state}): {post.reason}."
     sentences = [
