@@ -17,7 +17,7 @@ from feedloom.services.build import build
 from feedloom.services.opening import refresh
 from feedloom.services.sync import sync
 
-_CLOCK_CHECK_SECONDS = 5
+_CLOCK_CHECK_SECONDS = 2
 
 
 def run_once(
@@ -52,14 +52,23 @@ def repeat(site: Site, force: bool = False, also: Sequence[Output] = ()) -> None
                 run_once(site.root, force, paced=True, also=also)
             except (FeedloomError, OSError) as error:
                 complain(f"This run failed: {describe(error)}")
-            with suppress(FeedloomError, OSError):  # the last good schedule serves
-                site = load_site(site.root, site)
-            due = site.settings.schedule.next_run(began, datetime.now(site.settings.zone))
-            say(f"The next run is at {local_time(due)}.")
-            # By the wall clock, which goes on while a laptop sleeps.
-            while (rest := due.timestamp() - time.time()) > 0:
-                time.sleep(min(rest, _CLOCK_CHECK_SECONDS))
+            site = _wait(site, began)
     say("Stopped.")
+
+
+def _wait(site: Site, began: datetime) -> Site:
+    """By the wall clock, which goes on while a laptop sleeps, and by the schedule as it is now."""
+    planned_by, due = "", began
+    while True:
+        with suppress(FeedloomError, OSError):  # the last good schedule serves
+            site = load_site(site.root, site)
+        settings = site.settings
+        if (plan := f"{settings.schedule} {settings.timezone}") != planned_by:
+            planned_by, due = plan, settings.schedule.next_run(began, datetime.now(settings.zone))
+            say(f"The next run is at {local_time(due)}.")
+        if (rest := due.timestamp() - time.time()) <= 0:
+            return site
+        time.sleep(min(rest, _CLOCK_CHECK_SECONDS))
 
 
 def stop_on_sigterm_too() -> None:
