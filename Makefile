@@ -28,7 +28,7 @@ bench: .venv/ready  ## Time a sync beside the `reader` package
 	$(BIN)/python bench/sync.py
 
 pins:  ## Pin the development versions anew; needs uv
-	uv pip compile pyproject.toml --extra postgres --group dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements-dev.txt
 
 .venv/ready: pyproject.toml requirements-dev.txt

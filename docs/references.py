@@ -60,6 +60,7 @@ def settings() -> Iterator[str]:
 
 
 def _choices(kind: types.Type) -> str:
+    kind = kind.types[0] if isinstance(kind, types.UnionType) else kind
     values = getattr(getattr(kind, "item_type", kind), "values", ())
     return f" Values: {', '.join(f'`{value}`' for value in values)}." if values else ""
 

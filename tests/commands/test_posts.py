@@ -27,6 +27,8 @@ def test_a_post_has_the_fields_of_the_contract(site, host):
         "state": "shown",
         "reason": None,
         "collections": ["tech"],
+        "teaser": False,
+        "canonical_url": None,
         "image": None,
         "enclosures": [],
     }

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from feedloom.domain.addresses import confidences, normalise_address, redact, source_key, substitute
+from feedloom.domain.addresses import normalise_address, source_key
 from feedloom.domain.links import link_key, web_link
+from feedloom.domain.secrets import confidences, redact, substitute
 
 
 @pytest.mark.parametrize(

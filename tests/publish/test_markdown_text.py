@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from feedloom.ingest.cleaning import clean
-from feedloom.publish.markdown_text import escape, to_markdown
+from feedloom.publish.markdown.converting import escape, to_markdown
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 awkward = st.lists(

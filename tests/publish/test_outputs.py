@@ -1,5 +1,4 @@
 import posixpath
-import shutil
 from urllib.parse import unquote
 
 import feedparser
@@ -74,16 +73,6 @@ def test_every_post_is_reached_from_the_front_page_by_relative_links(site, host)
                 )
                 waiting |= {posixpath.normpath(target.rstrip("/"))} - seen
     assert files.keys() - seen == {"public/404.html", "public/.feedloom-site.json"}
-
-
-def test_markdown_outlives_the_database_that_it_came_from(site, new_site, host):
-    url = host.serve("/feed", rss(item("Radio"), item("Notes", description="Week 1")))
-    site.configure(url).run("run")
-    host.serve("/feed", rss(item("Notes", 8, guid="2", description="Week 2")))
-    clone = new_site().configure(url)
-    shutil.copytree(site.path / "markdown", clone.path / "markdown")
-    assert "2 files of posts that are not in this database" in clone.run("run").stderr
-    assert clone.files("markdown/posts") == site.files("markdown/posts")
 
 
 def test_months_follow_the_sites_time_zone(site, host):

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from support.feeds import item, prose, rss
+from support.feeds import item, page, prose, rss
 from support.hosts import Reply
 from support.repositories import load, snapshot, timeline, titles
 
@@ -247,3 +247,52 @@ def test_a_damaged_archive_is_refused_and_left_alone(site, new_site, host, name,
     host.serve("/feed", rss(item("Beans", 2)))
     assert problem in fresh.run("run", status=1).stderr
     assert snapshot(fresh.path / "archive") == before
+
+
+@pytest.mark.parametrize("slip", ["state.json", "dot-folder", "archive.dir"])
+def test_an_archive_that_is_there_but_not_found_is_no_fresh_start(site, new_site, host, slip):
+    url = host.serve("/feed", rss(item("Radio")))
+    site.configure(url, outputs=OUTPUTS).run("run")
+    host.serve("/feed", rss())
+    fresh = checkout(site, new_site())
+    state = fresh.path / "archive/.feedloom-state"
+    if slip == "archive.dir":
+        fresh.configure(url, outputs=OUTPUTS, archive={"dir": "archiv"})
+    else:
+        shutil.rmtree(state) if slip == "dot-folder" else (state / slip).unlink()
+    assert "archive" in fresh.run("run", status=1).stderr
+    assert not (fresh.path / "public").exists()
+
+
+def test_a_later_copy_of_a_hidden_post_is_hidden_on_a_fresh_checkout_too(site, new_site, host):
+    a, b = host.serve("/a", rss(item("Radio", description=prose("x")))), host.serve("/b", rss())
+    site.configure(a, b, outputs=OUTPUTS).run("run")
+    site.run("hide", "radio"), site.run("build")
+    host.routes = {"/a": rss(), "/b": rss(item("Radio", 2, link="/r", description=prose("x")))}
+    fresh = checkout(site, new_site())
+    fresh.run("run")
+    assert [post["state"] for post in fresh.json("posts", "--all")] == ["hidden", "hidden"]
+
+
+def test_what_a_follow_brings_after_unlisting_is_not_archived(site, host):
+    url = host.serve("/feed", rss(item("Radio")))
+    site.configure(url, outputs=OUTPUTS).run("run")
+    site.run("register", "bo"), site.run("follow", url), site.run("remove", url)
+    host.serve("/feed", rss(item("Radio", description="Confidential"), title="Confidential"))
+    site.run("run", "--force")
+    assert ("All about Radio" in archive_text(site), "Confidential" in archive_text(site)) == (
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize(("title", "moves"), [("Workbench", True), ("Host status", False)])
+def test_on_a_fresh_checkout_one_404_moves_a_source_only_to_the_same_blog(
+    site, new_site, host, title, moves
+):
+    host.routes = {"/": page("/old"), "/old": rss(item("Radio"))}
+    site.configure(host.base, outputs=OUTPUTS).run("run")
+    host.routes = {"/": page("/new"), "/new": rss(item("Beans"), title=title)}
+    fresh = checkout(site, new_site())
+    fresh.sync(status=0 if moves else 1)
+    assert fresh.feed()["fetch_url"].endswith("/new") == moves

@@ -78,14 +78,14 @@ def test_the_github_workflow_is_valid_and_commits_only_news(site, new_site, host
     job = yaml.safe_load(path.read_text())["jobs"]["publish"]
     scripts = [step["run"] for step in job["steps"] if "run" in step and "pip" not in step["run"]]
     [public] = (step["with"]["path"] for step in job["steps"] if "upload" in step.get("uses", ""))
-    for day, news in enumerate(["news=true\n", ""]):
+    for day, news in enumerate(["stale=true\n", ""]):
         runner = new_site()
         clone(remote, runner.path)
         (output := tmp_path / f"output{day}").touch()
         github = {
             "GITHUB_OUTPUT": str(output),
             "GITHUB_EVENT_NAME": "schedule",
-            "GITHUB_RUN_ATTEMPT": "1",
+            "DOTENV": "",
         }
         feedloom = f'feedloom() {{ "{sys.executable}" -m feedloom "$@"; }}'
         script = "\n".join([feedloom, *scripts])
@@ -108,6 +108,5 @@ def test_init_github_turns_the_archive_on_in_a_site_that_exists(site):
     assert 'outputs = ["site", "markdown", "archive"]\n\n# Ada\n[[source]]' in site.read(
         "feedloom.toml"
     )
-    job = yaml.safe_load(site.read(".github/workflows/feedloom.yml"))["jobs"]["publish"]
-    assert job["env"]["FEEDLOOM_SECRET_A"] == "${{ secrets.FEEDLOOM_SECRET_A }}"
+    assert site.read(".gitignore").split() == [".env", "/public/"]
     assert "exists already" in site.run("init", "--github", status=1).stderr

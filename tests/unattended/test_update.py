@@ -114,6 +114,19 @@ def test_a_changed_rule_applies_and_a_changed_origin_costs_nothing(site, host):
     assert news(site.json("update", write_feed(site.path, "tech", new))) == {"tech": (0, 2)}
 
 
+def test_a_mended_rule_brings_back_more_than_the_limit(site, host):
+    origin = {"source": f"{host.base}/feed", "limit": 1}
+    for day in (1, 2):
+        host.serve("/feed", rss(item(f"Post {day}", day)))
+        site.run("update", write_feed(site.path, "tech", origin))
+    site.run(
+        "update",
+        write_feed(site.path, "tech", origin | {"exclude": [{"rule": "title", "value": "o"}]}),
+    )
+    site.run("update", write_feed(site.path, "tech", origin))
+    assert titles(site.path / "tech") == ["Post 1", "Post 2"]
+
+
 def test_update_carries_on_a_sites_archive_unless_that_would_skip_its_rules(site, host):
     url = host.serve("/feed", rss(item("Radio")))
     site.configure({"url": url, "member": "Ada"}, outputs=["archive"]).run("run")
@@ -153,6 +166,7 @@ def test_push_commits_the_news_and_nothing_else(site, remote, tmp_path):
     root = clone(remote, site.path / "root")
     (root / "draft.txt").write_text("mine")
     git(root, "add", "draft.txt")
+    (root / "tech/notes.txt").write_text("mine too")
     (tmp_path / "seed/README.md").write_text("newer")
     push_all(tmp_path / "seed")
     assert "Pushed" in site.run("update", root, "--push").stdout
@@ -163,7 +177,7 @@ def test_push_commits_the_news_and_nothing_else(site, remote, tmp_path):
         "index.json",
         "tech",
     ]
-    assert git(root, "status", "--porcelain") == "A  draft.txt"
+    assert git(root, "status", "--porcelain") == "A  draft.txt\n?? tech/notes.txt"
     assert not (site.path.parent / ".gitconfig").exists()
 
 

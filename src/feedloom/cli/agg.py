@@ -13,10 +13,10 @@ import typer
 
 from feedloom.cli.options import SiteOption, open_site
 from feedloom.cli.terminal import Notices, complain, local_time, say
-from feedloom.domain.addresses import redact
 from feedloom.domain.durations import format_duration, parse_duration
 from feedloom.domain.errors import UsageError
 from feedloom.domain.records import Source
+from feedloom.domain.secrets import redact
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
@@ -84,6 +84,8 @@ class _Printer:
 
     def fetched(self, polled: "Polled") -> None:
         name = polled.name
+        for problem in polled.problems:
+            complain(problem)
         if polled.moved_to:
             say(f"Feed {name} has moved to {redact(polled.moved_to)}")
         if polled.error:

@@ -9,7 +9,17 @@ from typing import Annotated
 import typer
 
 from feedloom import __version__
-from feedloom.cli import agg, operations, pipeline, posts, profiles, reader, sources
+from feedloom.cli import (
+    agg,
+    markdown,
+    moving,
+    operations,
+    pipeline,
+    posts,
+    profiles,
+    reader,
+    sources,
+)
 from feedloom.cli.options import SiteOption
 from feedloom.cli.terminal import complain, describe, say
 from feedloom.domain.errors import FeedloomError, UsageError
@@ -22,7 +32,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (pipeline, sources, posts, profiles, reader, agg, operations):
+for group in (
+    pipeline,
+    sources,
+    moving,
+    posts,
+    markdown,
+    profiles,
+    reader,
+    agg,
+    markdown,
+    moving,
+    operations,
+):
     app.add_typer(group.app)
 
 

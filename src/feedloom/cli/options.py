@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from feedloom.cli.terminal import TerminalReporter
-from feedloom.domain.addresses import normalise_address
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.errors import UsageError
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def open_site(folder: Path | None, or_personal: bool = False) -> Iterator["Site"
 
 def checked_address(typed: str) -> str:
     try:
-        normalise_address(typed)
+        feed_address(typed)
     except ValueError as error:
         raise UsageError(str(error)) from None
     return typed.strip()

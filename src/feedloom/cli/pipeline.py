@@ -9,12 +9,13 @@ from typing import Annotated, cast, get_args
 import typer
 
 from feedloom.cli.options import JsonOption, SiteOption, checked_address, open_site, reporter
-from feedloom.cli.summaries import print_build, print_deploy, print_failures, print_sync
+from feedloom.cli.summaries import print_build, print_deploy, print_failures, print_plan, print_sync
 from feedloom.cli.terminal import say, short_path
 from feedloom.domain.errors import UsageError
 
 app = typer.Typer()
 
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="List what would change.")]
 ForceOption = Annotated[
     bool, typer.Option("--force", help="Also fetch sources that are not due, failing or gone.")
 ]
@@ -48,13 +49,15 @@ def init(
     steps += ["feedloom add URL"] * is_new
     if is_new:
         say(f"Made {short_path(made.settings_file)}.")
+        if (flavor := made.settings.markdown.flavor) != "plain":
+            say(f"This is a {flavor.title()} site, so posts go to {made.settings.markdown.dir}/.")
     if github:
         from feedloom.services.github import set_up
 
         workflow = set_up(made, is_new, package)
         say(f"Turned the archive on, and wrote {short_path(workflow.path)}.")
-        steps += ["On GitHub, under Settings > Pages, set Source to GitHub Actions."]
-        steps += [f"Add the repository secret {name}." for name in workflow.secrets]
+        if made.settings.markdown.flavor == "plain":
+            steps += ["On GitHub, under Settings > Pages, set Source to GitHub Actions."]
         if not workflow.package:
             steps += [
                 "Set the repository variable FEEDLOOM_PACKAGE to git+URL of feedloom's repository."
@@ -93,6 +96,7 @@ def build(
             metavar="[OUTPUT]...", help="site, markdown or archive. Default: `outputs`."
         ),
     ] = None,
+    dry_run: DryRunOption = False,
     site: SiteOption = None,
 ) -> None:
     """Write the outputs from the stored posts."""
@@ -103,7 +107,8 @@ def build(
     if unknown := [name for name in names if name not in get_args(Output)]:
         raise UsageError(f"{unknown[0]!r} is not one of: {', '.join(get_args(Output))}")
     with open_site(site) as opened:
-        print_build(build(opened, reporter, cast("list[Output]", names)))
+        built = build(opened, reporter, cast("list[Output]", names), dry_run)
+    (print_plan if dry_run else print_build)(built)
 
 
 @app.command()
@@ -111,7 +116,7 @@ def deploy(
     force: Annotated[
         bool, typer.Option("--force", help="Even if that drops posts this database never saw.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would change.")] = False,
+    dry_run: DryRunOption = False,
     site: SiteOption = None,
 ) -> None:
     """Build the site, and send it to its host if it has changed."""
@@ -121,7 +126,7 @@ def deploy(
     with open_site(site) as opened:
         deploy_settings(opened)
         # What goes live must be in the archive too, or the next fresh checkout would lack it.
-        archived = "archive" in opened.settings.outputs and not dry_run
+        archived = "archive" in opened.settings.wanted_outputs and not dry_run
         print_build(build(opened, reporter, ["site", "archive"] if archived else ["site"]))
         print_deploy(deploy(opened, reporter, force=force, dry_run=dry_run))
 
@@ -155,7 +160,7 @@ def run(
         running.repeat(found, force)
     elif not running.run_once(found.root, force):
         raise typer.Exit(1)
-    elif is_new:
+    elif is_new and "site" in found.settings.wanted_outputs:
         elsewhere = "" if sites.nearest() == found.root else f" --site {shlex.quote(str(site))}"
         say(f"To see it, run `feedloom serve{elsewhere}`.")
 

@@ -30,7 +30,7 @@ def run_once(
         try:
             site = refresh(site, reporter)
             deploying = site.settings.deploy is not None
-            outputs = [*site.settings.outputs, *also]
+            outputs = [*site.settings.wanted_outputs, *also]
             if deploying:
                 outputs.append("site")
             print_build(build(site, reporter, outputs))

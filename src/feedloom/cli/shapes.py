@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from feedloom.domain.addresses import normalise_address, redact
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.records import Post
+from feedloom.domain.secrets import redact
 from feedloom.domain.times import utc_text
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ def post(post: Post, html: str) -> dict[str, object]:
         "html": html,
         "state": post.state,
         "reason": post.reason or None,
+        "teaser": post.teaser,
+        "canonical_url": post.canonical_url or None,
         "collections": post.collections,
         "image": post.image or None,
         "enclosures": [
@@ -40,7 +43,7 @@ def source(health: "Health") -> dict[str, object]:
     source = health.source
     return {
         "url": source.shown_url,
-        "fetch_url": redact(source.polling.fetch_url or normalise_address(source.url)),
+        "fetch_url": redact(source.polling.fetch_url or feed_address(source.url)),
         "name": source.name,
         "member": source.member or None,
         "collections": source.collections,

@@ -1,14 +1,13 @@
-"""add, remove, import, export and feeds."""
+"""add, remove and feeds."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from feedloom.cli import shapes
 from feedloom.cli.options import JsonOption, SiteOption, checked_address, open_site, reporter
-from feedloom.cli.terminal import complain, emit, local_time, print_json_array, say
-from feedloom.domain.addresses import redact
+from feedloom.cli.terminal import complain, local_time, print_json_array, say
+from feedloom.domain.secrets import redact
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
@@ -19,7 +18,12 @@ app = typer.Typer()
 
 @app.command()
 def add(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A feed or a home page.")],
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="A feed, a home page, or a handle such as medium:ada."
+        ),
+    ],
     name: Annotated[str, typer.Option(help="The blog's name. Default: the feed's title.")] = "",
     member: Annotated[str, typer.Option(metavar="NAME", help="Whose blog it is.")] = "",
     collection: Annotated[
@@ -51,6 +55,8 @@ def add(
     else:
         feed = redact(found.polling.fetch_url or found.url)
         say(f"Added {found.name}: {counted(added.posts, 'post')} from {feed}")
+    for advice in () if added.was_listed else added.advice:
+        say(advice)
 
 
 @app.command()
@@ -64,44 +70,6 @@ def remove(
     with open_site(site) as opened:
         for source in remove(opened, reporter, sources):
             say(f"Removed {source.name} from feedloom.toml.")
-
-
-@app.command("import")
-def import_(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="OPML, or a list of URLs.")],
-    follow: Annotated[
-        bool, typer.Option("--follow", help="Follow them in the current profile instead.")
-    ] = False,
-    site: SiteOption = None,
-) -> None:
-    """Add a list of blogs to feedloom.toml, without fetching them."""
-    from feedloom.services.blogrolls import import_list
-
-    with open_site(site, or_personal=follow) as opened:
-        result = import_list(opened, reporter, file, follow)
-    say(
-        f"Found {counted(result.found, 'feed')}: {result.added:,} "
-        f"{'followed' if follow else 'added'}, {result.present:,} there already, "
-        f"{result.repeated:,} repeated, {len(result.problems):,} skipped."
-    )
-    for problem in result.problems:
-        complain(f"{file}, {problem}")
-    if result.added:
-        say(f"To fetch them, run `feedloom {'agg 1s' if follow else 'run'}`.")
-
-
-@app.command()
-def export(
-    follow: Annotated[
-        bool, typer.Option("--follow", help="What the current profile follows instead.")
-    ] = False,
-    site: SiteOption = None,
-) -> None:
-    """Print the site's sources as OPML."""
-    from feedloom.services.blogrolls import export_list
-
-    with open_site(site, or_personal=True) as opened:
-        emit(export_list(opened, reporter, follow))
 
 
 @app.command()

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from feedloom.cli.terminal import complain, local_time, print_json, say, short_path
-from feedloom.domain.addresses import redact
+from feedloom.cli.terminal import complain, emit, local_time, print_json, say, short_path
+from feedloom.domain.secrets import redact
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
@@ -50,21 +50,38 @@ def print_build(built: list["Built"]) -> None:
         say("Nothing was built: `outputs` in feedloom.toml is empty.")
     for result in built:
         changes = result.changes
-        done = [f"{counted(changes.written, 'file')} written"] if changes.written else []
-        done += [f"{counted(changes.removed, 'file')} removed"] if changes.removed else []
+        counts = {
+            "written": changes.written,
+            "removed": changes.removed,
+            "left deleted (see `feedloom take --deleted`)": changes.deleted,
+        }
+        done = [f"{counted(len(names), 'file')} {what}" for what, names in counts.items() if names]
         say(
             f"Built {result.output} in {short_path(result.folder)}/: "
             f"{counted(result.posts, 'post')}, {', '.join(done) or 'no change'}."
         )
+        advice = (
+            "See `feedloom diff`" if result.output == "markdown" else "Delete one to get feedloom's"
+        )
         _name_files(
             [result.folder / name for name in changes.kept],
-            "that feedloom did not write, or that someone has edited. "
-            "Delete one to get feedloom's version",
+            f"that feedloom would have changed, but that you edited or wrote. {advice}",
         )
-        _name_files(
-            [result.folder / name for name in changes.orphans],
-            "of posts that are not in this database, since they may be the last copies",
+
+
+def print_plan(built: list["Built"]) -> None:
+    lines = [
+        f"{action:<8}{short_path(result.folder / name)}{note}"
+        for result in built
+        for action, names, note in (
+            ("write", result.changes.written, ""),
+            ("remove", result.changes.removed, ""),
+            ("keep", result.changes.kept, " (yours, though it has changed upstream)"),
+            ("skip", result.changes.deleted, " (you deleted it)"),
         )
+        for name in names
+    ]
+    emit("\n".join(lines) or "A build would change nothing.")
 
 
 def print_deploy(deployed: "Deployed") -> None:

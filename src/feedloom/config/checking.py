@@ -15,6 +15,7 @@ KeyPath = tuple[str | int, ...]
 
 _PLAIN_WORDS = {
     "`str`": "text in quotes",
+    "Expected `int`": "expected a whole number",
     "`int`": "a number",
     "`float`": "a number",
     "`bool`": "true or false",

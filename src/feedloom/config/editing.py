@@ -10,6 +10,7 @@ from typing import Any
 import tomlkit
 from filelock import FileLock
 
+from feedloom.config.generators import generator_in
 from feedloom.config.reading import parse_settings, read_text
 from feedloom.config.site import SETTINGS_FILE, STATE_FOLDER, Site
 from feedloom.domain.addresses import source_key
@@ -40,6 +41,8 @@ def create_site(root: Path, title: str) -> None:
     root.mkdir(parents=True, exist_ok=True)
     with (root / SETTINGS_FILE).open("x", encoding="utf-8") as file:
         file.write(_NEW_FILE.format(title=tomlkit.string(title).as_string()))
+        if generator := generator_in(root):
+            file.write('\n[markdown]\nflavor = "{}"\ndir = "{}"\n'.format(*generator))
     ignore(root, f"{STATE_FOLDER}/", ".env")
 
 

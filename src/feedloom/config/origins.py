@@ -11,8 +11,8 @@ from feedloom.config.checking import BadSetting, check
 from feedloom.config.reading import read_text
 from feedloom.config.settings import Filtered
 from feedloom.config.values import Address
-from feedloom.domain.addresses import redact
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.secrets import redact
 
 
 class Origin(Filtered, frozen=True, kw_only=True):
@@ -41,11 +41,13 @@ def read_origins(path: Path) -> Origins:
     for number, origin in enumerate(origins, start=1):
         values = _lowered(origin)
         source = redact(str(values["source"])) if "source" in values else None
-        if (kind := str(values.get("type", "")).strip().lower()) != "rss":
+        if (kind := str(values.get("type") or "").strip().lower()) != "rss":
             problem = (
                 f"the type {kind!r} is not supported, only 'rss'; any data that it left is kept"
             )
-            found.problems.append((source, problem))
+            found.problems.append(
+                (source, problem if kind else f'origin {number} needs "type": "rss"')
+            )
             continue
         try:
             found.usable.append(check(origin, Origin))

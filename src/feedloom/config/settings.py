@@ -13,6 +13,14 @@ from feedloom.domain.collections import collection_slug
 from feedloom.domain.rules import Filter, Rule
 
 Output = Literal["site", "markdown", "archive"]
+FlavorName = Literal["plain", "hugo", "jekyll", "eleventy", "astro"]
+POSTS_FOLDERS = {
+    "plain": "markdown",
+    "hugo": "content/posts",
+    "jekyll": "_posts",
+    "eleventy": "posts",
+    "astro": "src/content/blog",
+}
 
 
 def about(description: str) -> Meta:
@@ -79,7 +87,9 @@ class FetchSettings(Table, frozen=True, kw_only=True):
 
 
 class SiteSettings(Table, frozen=True, kw_only=True):
-    dir: Annotated[str, about("Where the site is written.")] = "public"
+    dir: Annotated[
+        str, about("Where it is written. Default: `public`; `.feedloom/public` beside a generator.")
+    ] = ""
     content: Annotated[
         Literal["full", "excerpt"],
         about("With `excerpt`, neither the pages nor the site's feeds hold full texts."),
@@ -87,9 +97,13 @@ class SiteSettings(Table, frozen=True, kw_only=True):
 
 
 class MarkdownSettings(Table, frozen=True, kw_only=True):
-    dir: Annotated[str, about("Where the Markdown is written.")] = "markdown"
-    flavor: Annotated[Literal["plain"], about("The layout and front matter.")] = "plain"
-    images: Annotated[Literal["link"], about("Images stay on their blogs.")] = "link"
+    dir: Annotated[
+        str, about("Where it is written. Default: `markdown`, or a generator's usual posts folder.")
+    ] = ""
+    flavor: Annotated[FlavorName, about("The file names, front matter and escaping.")] = "plain"
+    images: Annotated[
+        Literal["link", "download"], about("With `download`, they are saved beside the posts.")
+    ] = "link"
 
 
 class ArchiveSettings(Table, frozen=True, kw_only=True):
@@ -125,7 +139,7 @@ class CollectionSettings(Filtered, frozen=True, kw_only=True):
 
 
 class SourceSettings(Filtered, frozen=True, kw_only=True):
-    url: Annotated[Address, about("A feed or a home page.")]
+    url: Annotated[Address, about('A feed, a home page, or a handle such as `"medium:ada"`.')]
     name: Annotated[str, about("The blog's name. Default: the feed's title.")] = ""
     member: Annotated[str, about("Whose blog it is. Naming a member is enough to make one.")] = ""
     collections: Annotated[tuple[str, ...], about("The collections that it belongs to.")] = ()
@@ -134,6 +148,8 @@ class SourceSettings(Filtered, frozen=True, kw_only=True):
         about("Earlier values of `url`. A moved blog keeps its posts and their addresses."),
     ] = ()
     interval: Annotated[Duration | None, about("Replaces `fetch.interval` for this source.")] = None
+    full_text: Annotated[bool, about("Fetch each teaser's own page, once, for its text.")] = False
+    poll: Annotated[bool, about("Turn it off for a blog that has closed. Its posts stay.")] = True
 
 
 class MemberSettings(Table, frozen=True, kw_only=True):
@@ -148,10 +164,12 @@ class Settings(Filtered, frozen=True, kw_only=True):
     timezone: Annotated[ZoneName, about("For the dates on pages, and `schedule`.")] = ZoneName(
         "UTC"
     )
-    outputs: Annotated[tuple[Output, ...], about("What `build` and `run` write.")] = (
-        "site",
-        "markdown",
-    )
+    outputs: Annotated[
+        tuple[Output, ...] | None,
+        about(
+            "What `build` and `run` write. Default: Markdown, and with the plain flavor the site."
+        ),
+    ] = None
     schedule: Annotated[
         Schedule,
         about("For `run --repeat` and `serve`: a duration, or cron in the site's time zone."),
@@ -169,6 +187,20 @@ class Settings(Filtered, frozen=True, kw_only=True):
         slugs = Counter(collection_slug(table.name) for table in self.collections)
         if twice := [slug for slug, count in slugs.items() if count > 1]:
             raise ValueError(f"the collection {twice[0]!r} has two [[collection]] tables")
+
+    @property
+    def wanted_outputs(self) -> tuple[Output, ...]:
+        if self.outputs is not None:
+            return self.outputs
+        return ("site", "markdown") if self.markdown.flavor == "plain" else ("markdown",)
+
+    def folder_of(self, output: Output) -> str:
+        flavor = self.markdown.flavor
+        if output == "site":  # in a generator's project, public/ is the generator's
+            return self.site.dir or ("public" if flavor == "plain" else ".feedloom/public")
+        return (
+            self.archive.dir if output == "archive" else self.markdown.dir or POSTS_FOLDERS[flavor]
+        )
 
     @property
     def zone(self) -> ZoneInfo:

@@ -11,10 +11,11 @@ from feedloom.config.environment import Environment, read_environment
 from feedloom.config.reading import parse_settings, read_text
 from feedloom.config.settings import CollectionSettings, Output, Settings, SourceSettings
 from feedloom.config.values import Network
-from feedloom.domain.addresses import disguises, source_key
+from feedloom.domain.addresses import source_key
 from feedloom.domain.collections import GENERAL, Collection, Policy, collection_slug, open_to
 from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.secrets import disguises
 from feedloom.domain.text import one_line
 
 SETTINGS_FILE = "feedloom.toml"
@@ -88,7 +89,7 @@ class Site:
         return digest(url, secrets, self.allowed_networks, self.settings.fetch.timeout)
 
     def output_folder(self, output: Output) -> Path:
-        folder = (self.root / Path(getattr(self.settings, output).dir).expanduser()).resolve()
+        folder = (self.root / Path(self.settings.folder_of(output)).expanduser()).resolve()
         if output == "site" and (self.root / STATE_FOLDER).is_relative_to(folder):
             raise FeedloomError(
                 f"site.dir must be a folder of its own: {folder} holds "
@@ -102,6 +103,7 @@ def _combined(first: SourceSettings, second: SourceSettings) -> SourceSettings:
         first,
         name=first.name or second.name,
         member=first.member or second.member,
+        full_text=first.full_text or second.full_text,
         interval=first.interval or second.interval,
         collections=first.collections + second.collections,
         formerly=first.formerly + second.formerly,

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from feedloom.domain.addresses import normalise_address
+from feedloom.domain.addresses import feed_address, normalise_address
 from feedloom.domain.durations import parse_duration
 from feedloom.domain.links import web_link
 
@@ -58,7 +58,7 @@ def _schedule(text: str) -> Schedule:
 
 
 def _address(text: str) -> Address:
-    normalise_address(text)
+    feed_address(text)
     return Address(text)
 
 

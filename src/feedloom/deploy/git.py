@@ -7,8 +7,8 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from feedloom.domain.addresses import without_credentials
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.secrets import without_credentials
 from feedloom.domain.text import one_line
 
 _TOKEN = "FEEDLOOM_GIT_TOKEN"

@@ -1,24 +1,14 @@
-"""The addresses of sources: as people type them, as they are compared, and their secrets."""
+"""The addresses of sources: as people type them, and as they are compared."""
 
 import re
-from collections.abc import Mapping
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import urlsplit
 
 from feedloom.domain import limits
 from feedloom.domain.digests import digest
-from feedloom.domain.errors import SourceError
 from feedloom.domain.links import link_key
+from feedloom.domain.platforms import feed_of_handle, feed_of_profile
+from feedloom.domain.secrets import PLACEHOLDER, redact, without_credentials
 
-MASK = "***"
-_PLACEHOLDER = re.compile(r"\$\{(FEEDLOOM_SECRET_\w+)\}")
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
-_TOKEN = re.compile(
-    r"""(?<=[?&;])
-        ([\w.-]*(?:token|secret|password|passwd|signature|credential|key)
-         |(?:[\w.-]*[_.-])?(?:auth|sig|pass|pwd|jwt|session|sid)|code|hash)
-        =([^&#;]+)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _HOST = re.compile(r"[^\s!-,/:-@\[-^`{-~]+|[0-9a-f:.]+")
 
 
@@ -40,7 +30,7 @@ def normalise_address(typed: str) -> str:
         raise _no_address(typed, ", such as https://ada.example/")
     if len(text) > limits.URL_CHARACTERS:
         raise _no_address(typed, f": it is over {limits.URL_CHARACTERS:,} characters long")
-    if "${" in _PLACEHOLDER.sub("", text):
+    if "${" in PLACEHOLDER.sub("", text):
         raise _no_address(typed, ": a secret is written as ${FEEDLOOM_SECRET_NAME}")
     return parts.scheme + text[len(parts.scheme) :]
 
@@ -51,79 +41,15 @@ def _no_address(typed: str, advice: str) -> ValueError:
     return ValueError(f"{shown!r} is not a web address{advice}")
 
 
+def feed_address(typed: str) -> str:
+    """Where to start for a source: at its feed, if it is a platform's handle or profile."""
+    if feed := feed_of_handle(typed):
+        return feed
+    url = normalise_address(typed)
+    return feed_of_profile(url) or url
+
+
 def source_key(address: str) -> str:
     """Equal for the spellings of one address. A new password makes no new source."""
-    url = normalise_address(address).partition("#")[0]
+    url = feed_address(address).partition("#")[0]
     return digest(urlsplit(url).username or "", link_key(without_credentials(url)))
-
-
-def without_credentials(url: str) -> str:
-    return _CREDENTIALS.sub("", url, count=1)
-
-
-def redact(address: str) -> str:
-    """An address as it may be shown. A ${FEEDLOOM_SECRET_…} name is no secret."""
-    if "://" not in address:
-        return redact("://" + address).removeprefix("://")
-    return _TOKEN.sub(
-        lambda found: found[0] if _PLACEHOLDER.fullmatch(found[2]) else f"{found[1]}={MASK}",
-        without_credentials(address),
-    )
-
-
-def is_private(address: str) -> bool:
-    """Whether it takes a secret to fetch this address."""
-    return redact(address) != address or "${" in address or f"={MASK}" in address
-
-
-def reveal(url: str, secrets: Mapping[str, str]) -> str:
-    """The URL to request: each ${FEEDLOOM_SECRET_…} replaced by its value."""
-
-    def value(found: re.Match[str]) -> str:
-        if not secrets.get(found[1]):
-            raise SourceError(f"{found[1]} is not set; put it in the environment or in .env")
-        in_credentials = "@" in re.split("[/?#]", url[found.end() :])[0]
-        return quote(secrets[found[1]], safe=":" if in_credentials else "%/=:")
-
-    return _PLACEHOLDER.sub(value, url)
-
-
-def disguises(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
-    """Each spelling of the ${FEEDLOOM_SECRET_…} values in a URL, with the name that hides it."""
-    return {
-        spelling: found[0]
-        for found in _PLACEHOLDER.finditer(url)
-        for spelling in _spellings(secrets.get(found[1], ""))
-    }
-
-
-def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
-    """What a private feed might repeat of its address, with what to put in its place."""
-    password = urlsplit(url).password or ""
-    tokens = _TOKEN.findall(url)
-    found = {
-        spelling: f"{name}={MASK}"
-        for name, value in tokens
-        for spelling in _spellings(f"{name}={value}")
-    }
-    for value in (password, *(value for _, value in tokens)):
-        # Blanking an ordinary word wherever it stands would damage posts, and give it away.
-        if len(value) >= 16 or (len(value) >= 6 and not value.isalpha()):
-            found |= dict.fromkeys(_spellings(value), MASK)
-    return found | dict.fromkeys(disguises(url, secrets), MASK)
-
-
-def _spellings(value: str) -> list[str]:
-    spellings = {value, unquote(value), quote(value, safe=""), quote(value, safe="%/=:")}
-    spellings |= {quote(spelling, safe="") for spelling in spellings}
-    return sorted(spellings - {""}, key=len, reverse=True)
-
-
-def substitute(text: str, replacements: Mapping[str, str]) -> str:
-    if not replacements:
-        return text
-    longest_first = sorted(replacements, key=len, reverse=True)
-    # Whole values only: a short secret is also a part of many innocent words.
-    values = "|".join(map(re.escape, longest_first))
-    pattern = rf"(?:(?<![^\W_])|(?<=%[23][0-9A-Fa-f]))(?:{values})(?![^\W_])"
-    return re.sub(pattern, lambda found: replacements[found[0]], text)

@@ -39,11 +39,14 @@ class ArchivedPost:
     url: str
     canonical_url: str
     words: int
+    page_tried: bool
     guid_key: str
     link_key: str
     title_key: str
     date_key: str
     text_key: str
+    title_hash: str
+    stem_hash: str | None
     former_guids: tuple[str, ...]
     former_links: tuple[str, ...]
     content: Content | None  # None for a hidden post
@@ -57,6 +60,7 @@ class Stamped:
     id: str
     day: date
     stamp: str
+    frozen: bool  # its source is unlisted: what a reader's follow brings since is not published
 
 
 @dataclass(frozen=True, slots=True)

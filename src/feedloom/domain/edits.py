@@ -16,6 +16,7 @@ class Stored:
     title: str
     title_key: str
     url: str
+    canonical_url: str
     link_key: str
     html: str
     text_key: str
@@ -42,6 +43,7 @@ def opens(teaser: str, excerpt: str) -> bool:
 
 def edited(old: Stored, item: Item) -> Item:
     """An edit brings its own title, link and text. What the feed merely stops giving is kept."""
+    item = replace(item, canonical_url=item.canonical_url or old.canonical_url)
     if old.title_key and not item.keys.title:
         item = replace(item, title=old.title, keys=replace(item.keys, title=old.title_key))
     if not item.url:
@@ -59,6 +61,17 @@ def edited(old: Stored, item: Item) -> Item:
         teaser=old.teaser,
         image=item.image or old.image,
     )
+
+
+def is_fuller(item: Item, old: Stored) -> bool:
+    """Whether a text from a page, an export or an older feed page should replace the one held.
+
+    The feed's may be the later wording, so only a teaser or a summary gives way.
+    """
+    if not old.html:
+        return bool(item.html)
+    enough = old.words if old.teaser else old.words * 1.5
+    return (old.teaser or old.in_summary) and not item.teaser and item.words > enough
 
 
 def _stands_in(item: Item, old: Stored) -> bool:

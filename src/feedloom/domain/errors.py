@@ -16,6 +16,13 @@ class SourceError(FeedloomError):
         super().__init__(message)
         self.status = status
 
+    @property
+    def is_lasting(self) -> bool:
+        """Whether asking again is likely to get the same answer."""
+        return (
+            self.status is not None and 400 <= self.status < 500 and self.status not in (408, 429)
+        )
+
 
 class DatabaseError(FeedloomError):
     """The database cannot be reached or written, perhaps only for now."""

@@ -1,6 +1,7 @@
 """The words of a post's sanitised HTML, whose tags and entities are few and regular."""
 
 import re
+from html import unescape
 
 _ATTRIBUTES = r'(?: [\w-]+="[^"]*")*>'
 _INLINE_TAG = re.compile(
@@ -9,6 +10,7 @@ _INLINE_TAG = re.compile(
 )
 _TAG = re.compile(rf"</?\w+{_ATTRIBUTES}")
 _ASIDE = re.compile(r"<(pre|table|figcaption|rt|rp|sup(?=[^>]*><a ))\b.*?(</\1>|\Z)", re.DOTALL)
+_IMAGE = re.compile(r'<img (?:[\w-]+="[^"]*" )*?src="([^"]*)"')
 _OPENING_CHARACTERS = 2000
 
 
@@ -18,6 +20,10 @@ def plain_text(html: str) -> str:
         text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", " ")
         text = text.replace("&amp;", "&")
     return text.strip()
+
+
+def image_links(html: str) -> list[str]:
+    return list(map(unescape, _IMAGE.findall(html)))
 
 
 def opening_prose(html: str, text: str) -> str:

@@ -1,6 +1,7 @@
 """How much feedloom takes from a stranger's server. See docs/operations.md."""
 
 RESPONSE_BYTES = 32 * 1024 * 1024
+IMAGE_BYTES = 10 * 1024 * 1024
 REDIRECTS = 10
 ITEMS = 20_000
 PARSE_SECONDS = 120

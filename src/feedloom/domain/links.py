@@ -1,7 +1,7 @@
 """The links of posts: resolving, cleaning and comparing them."""
 
 import re
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote, urlencode, urljoin, urlsplit
 
 from feedloom.domain import limits
 
@@ -13,7 +13,7 @@ _TRACKING = re.compile(
       | rss(=(1|true|yes))?
       # These names also carry meaning (?ref=main), so the value decides.
       | (source|src|ref|from|via)=((rss|atom|feed(burner|ly)?|newsletter)([-_.].*|feed)?
-        |twitter|facebook)
+        |twitter|facebook|hackernoon\.com)
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -76,3 +76,16 @@ def guid_key(guid: str) -> str:
 
 def host_of(link: str) -> str:
     return link_key(link).partition("/")[0].partition("?")[0].partition("#")[0].rpartition("@")[2]
+
+
+def parameter(url: str, name: str) -> int:
+    """A number in the query; 0 if there is none."""
+    found = re.search(rf"[?&]{re.escape(name)}=(\d{{1,9}})", url)
+    return int(found[1]) if found else 0
+
+
+def with_parameters(url: str, **values: object) -> str:
+    """The other parameters stay as they are spelled."""
+    address, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in values]
+    return f"{address}?{'&'.join([*kept, urlencode(values)])}"

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from feedloom.domain.addresses import redact, source_key
+from feedloom.domain.addresses import source_key
 from feedloom.domain.records import Source
+from feedloom.domain.secrets import redact
 
 
 def aliases(source: Source) -> set[str]:

@@ -9,7 +9,7 @@ from feedloom.domain.records import Polling
 
 LONGEST_WAIT = timedelta(days=1)
 LONGEST_PAUSE = timedelta(days=7)
-LASTING_404S = 3
+_LASTING_404S = 3
 _MOST_SLACK = timedelta(minutes=30)
 
 
@@ -64,5 +64,6 @@ def failed(polling: Polling, error: SourceError, conditions: str, now: datetime)
 
 def has_vanished(polling: Polling, error: SourceError) -> bool:
     """Whether a known feed has answered 404 for so long that it has probably moved."""
-    lasting = polling.not_found + 1 >= LASTING_404S
+    # No count of 404s survives a fresh checkout, so there the first one has to do.
+    lasting = polling.not_found + 1 >= _LASTING_404S or polling.checked_at is None
     return bool(polling.fetch_url) and error.status == HTTPStatus.NOT_FOUND and lasting

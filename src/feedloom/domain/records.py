@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from feedloom.domain.addresses import redact
 from feedloom.domain.links import host_of
+from feedloom.domain.secrets import redact
 
 
 class PostState(StrEnum):
@@ -77,6 +77,7 @@ class Blog:
     description: str = ""
     author: str = ""
     language: str = ""
+    platform: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +86,19 @@ class Feed:
     # In the feed's order. An entry that is already stored is given by its digest alone.
     items: tuple[Item | str, ...]
     ttl_seconds: int = 0
+    next_url: str = ""
+    complete: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """A picture, or why there is none."""
+
+    url: str
+    data: bytes = b""
+    suffix: str = ""
+    problem: str = ""
+    may_pass: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,6 +199,7 @@ class Post:
     title: str
     titled: bool
     url: str
+    canonical_url: str
     own_author: str
     published: datetime
     updated: datetime

@@ -34,21 +34,22 @@ class Copy:
     published: datetime
     dated: bool
     first_seen: datetime
+    lost_title: tuple[str, str] | None = None  # its `title_keys`, if they are all that is left
 
     @cached_property
     def titles(self) -> tuple[str, str]:
-        """The title without the site's name, and without whatever might be a site's name."""
-        parts = _SUFFIX.fullmatch(self.title)
-        if not parts:
-            return fold(self.title), ""
-        stem, suffix = fold(parts[1]), fold(parts[2])
+        """Hashes of the title without the site's name, and without whatever might be one."""
+        whole, stem = self.lost_title or title_keys(self.title)
+        if not (parts := _SUFFIX.fullmatch(self.title)):
+            return whole, stem
+        suffix = fold(parts[2])
         source = self.source
         names = map(
             fold, (source.name, source.blog.title, source.member, host_of("://" + self.link))
         )
         if any(name and (name in suffix or (len(suffix) > 3 and suffix in name)) for name in names):
-            return stem, stem + suffix
-        return stem + suffix, "" if re.search(r"\d", suffix) else stem
+            return stem, whole
+        return whole, "" if re.search(r"\d", suffix) else stem
 
     @property
     def links(self) -> set[str]:
@@ -58,17 +59,15 @@ class Copy:
 def title_keys(title: str) -> tuple[str, str]:
     """Two hashes. Posts with similar titles have one in common, so the store can find rivals."""
     parts = _SUFFIX.fullmatch(title)
-    return digest(fold(title)), digest(fold(parts[1])) if parts else ""
+    return digest(fold(title) or title), digest(fold(parts[1])) if parts else ""
 
 
 def similar_titles(one: Copy, other: Copy) -> bool:
     (title, variant), (other_title, other_variant) = one.titles, other.titles
     if title == other_title:
-        return bool(title) or one.title == other.title
+        return True
     # On one blog, "Notes" and "Notes - Encore" are two posts.
-    return one.source.id != other.source.id and (
-        bool(title and title == other_variant) or bool(variant and variant == other_title)
-    )
+    return one.source.id != other.source.id and (title == other_variant or variant == other_title)
 
 
 def evidence(one: Copy, other: Copy) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from w3lib.encoding import html_to_unicode
 
 from feedloom.domain import limits
-from feedloom.domain.addresses import normalise_address
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.errors import SourceError
 from feedloom.domain.records import Subscription
 from feedloom.domain.text import one_line
@@ -28,7 +28,7 @@ class Blogroll:
 
     def add(self, subscription: Subscription, place: str) -> None:
         try:
-            normalise_address(subscription.url)
+            feed_address(subscription.url)
             self.subscriptions.append(subscription)
         except ValueError as error:
             self.problems.append(f"{place}: {error}")
@@ -52,7 +52,9 @@ def read_blogroll(data: bytes) -> Blogroll:
         if lost := max(written - len(blogroll.subscriptions) - len(blogroll.problems), 0):
             raise SourceError(f"its XML is too damaged: {lost} of {written} feeds cannot be read")
     elif re.match(r"\s*<[?!a-z]+[\s>]|\s*[{\[]", text, re.IGNORECASE):
-        raise SourceError("it is neither OPML nor a list of addresses")
+        raise SourceError(
+            "it is neither OPML nor a list of addresses, nor an export, feed or Hackernoon story"
+        )
     else:
         for number, line in enumerate(text.splitlines(), start=1):
             for address in _addresses(line):

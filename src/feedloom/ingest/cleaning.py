@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import nh3
 
-from feedloom.domain.html_text import plain_text
+from feedloom.domain.html_text import image_links, plain_text
 from feedloom.domain.links import web_link
 from feedloom.domain.text import scrub
 from feedloom.ingest.markup import paragraphs
@@ -45,7 +45,6 @@ _ATTRIBUTES = {
 _OTHER_SCHEMES = ("mailto", "tel", "ftp", "gemini", "gopher", "irc", "xmpp")
 _KEPT_AS_THEY_ARE = (*(f"{scheme}:" for scheme in _OTHER_SCHEMES), f"#{ID_PREFIX}")
 _LANGUAGE = re.compile(r"language-[\w+#-]+")
-_IMAGE = re.compile(r'<img (?:[\w-]+="[^"]*" )*?src="([^"]*)"')
 _base: ContextVar[str] = ContextVar("base")  # nh3's callback takes no arguments of ours
 
 
@@ -102,7 +101,7 @@ def _sanitise(html: str, base: str) -> str:
 
 
 def _body(html: str) -> Body:
-    return Body(html, plain_text(html), list(map(html_text.unescape, _IMAGE.findall(html))))
+    return Body(html, plain_text(html), image_links(html))
 
 
 def _flat(html: str) -> str:

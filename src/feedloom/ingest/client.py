@@ -16,9 +16,9 @@ from yarl import URL
 from feedloom import __version__
 from feedloom.config.site import Site
 from feedloom.domain import limits
-from feedloom.domain.addresses import without_credentials
 from feedloom.domain.durations import format_duration
 from feedloom.domain.errors import SourceError
+from feedloom.domain.secrets import without_credentials
 from feedloom.ingest.failures import describe_error, describe_status
 from feedloom.ingest.guard import Guard
 from feedloom.ingest.politeness import Paused, Politeness, retry_time
@@ -39,6 +39,8 @@ class Request:
     etag: str = ""
     last_modified: str = ""
     validated_url: str = ""  # where the two came from
+    accept: str = _ACCEPT
+    most_bytes: int = limits.RESPONSE_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,21 +81,24 @@ class Client:
         home = f"; +{URL(site.settings.url)}" if site.settings.url else ""
         self._headers = {
             "User-Agent": f"feedloom/{__version__} (feed aggregator{home})",
-            "Accept": _ACCEPT,
         }
 
     async def close(self) -> None:
         await self._session.close()
 
-    async def get(self, request: Request) -> Response:
-        """A 2xx or 304 response. Anything else raises SourceError or Paused."""
+    async def get(
+        self, request: Request, vet: Callable[[URL], Awaitable[None]] | None = None
+    ) -> Response:
+        """A 2xx or 304 response, else SourceError or Paused. `vet` sees each address first."""
         url = _next_url(URL(), request.url)
         seconds_left = self._timeout.total_seconds()
         permanent = True
         for hops in range(limits.REDIRECTS + 1):
+            if vet:
+                await vet(url)
             headers = self._headers | _headers(request, url, hops)
             try:
-                response, seconds = await self._hop(url, headers, seconds_left)
+                response, seconds = await self._hop(url, headers, seconds_left, request.most_bytes)
             except Paused as pause:
                 raise (pause.after_a_request() if hops else pause) from None
             if response.status in _REDIRECTS and response.location:
@@ -106,7 +111,9 @@ class Client:
                 raise SourceError(describe_status(response.status), response.status)
         raise SourceError(f"it redirects more often than the limit of {limits.REDIRECTS} redirects")
 
-    async def _hop(self, url: URL, headers: dict[str, str], limit: float) -> tuple[Response, float]:
+    async def _hop(
+        self, url: URL, headers: dict[str, str], limit: float, most_bytes: int
+    ) -> tuple[Response, float]:
         """One request, and the seconds that it took. Waiting for its turn does not count."""
         host = url.host or ""
         async with self._politeness.turn(host, self._connection()):
@@ -118,7 +125,7 @@ class Client:
                     self._session.get(url, headers=headers, allow_redirects=False) as reply,
                 ):
                     self._note_pause(host, reply)
-                    return await _response(reply), clock() - started
+                    return await _response(reply, most_bytes), clock() - started
             except TimeoutError:
                 waited = format_duration(self._timeout)
                 raise SourceError(
@@ -155,7 +162,7 @@ def _next_url(current: URL, reference: str) -> URL:
 
 
 def _headers(request: Request, url: URL, hops: int) -> dict[str, str]:
-    headers = {}
+    headers = {"Accept": request.accept}
     # A date from one document says nothing about another that a redirect now leads to.
     if hops == 0 or str(url.with_query(None)) == request.validated_url.partition("?")[0]:
         validators = {"If-None-Match": request.etag, "If-Modified-Since": request.last_modified}
@@ -178,13 +185,13 @@ def _same_host(home: URL, url: URL) -> bool:
     )
 
 
-async def _response(reply: aiohttp.ClientResponse) -> Response:
+async def _response(reply: aiohttp.ClientResponse, most_bytes: int) -> Response:
     raw = {name.lower(): value.strip().decode("latin-1") for name, value in reply.raw_headers}
     max_age = re.search(r"(?<![\w-])max-age=(\d{1,9})", raw.get(b"cache-control", ""))
     return Response(
         status=reply.status,
         url=str(reply.url),
-        body=await _body(reply) if reply.status in (HTTPStatus.OK, 203) else b"",
+        body=await _body(reply, most_bytes) if reply.status in (HTTPStatus.OK, 203) else b"",
         content_type=raw.get(b"content-type", ""),
         etag=raw.get(b"etag", ""),
         last_modified=raw.get(b"last-modified", ""),
@@ -193,14 +200,16 @@ async def _response(reply: aiohttp.ClientResponse) -> Response:
     )
 
 
-async def _body(reply: aiohttp.ClientResponse) -> bytes:
-    too_large = SourceError(f"it is over the size limit of {limits.RESPONSE_BYTES >> 20} MB")
-    if (reply.content_length or 0) > limits.RESPONSE_BYTES:
+async def _body(reply: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+    too_large = SourceError(
+        f"it is over the size limit of {most_bytes >> 20} MB", HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+    )
+    if (reply.content_length or 0) > most_bytes:
         raise too_large
     chunks = []
     size = 0
     async for chunk in reply.content.iter_any():
-        if (size := size + len(chunk)) > limits.RESPONSE_BYTES:
+        if (size := size + len(chunk)) > most_bytes:
             raise too_large
         chunks.append(chunk)
     return b"".join(chunks)

@@ -1,8 +1,11 @@
 """What a parser process is asked, and what it answers."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from feedloom.domain.records import Feed
+
+NO_EXTRACTOR = "reading it needs trafilatura; install feedloom with its `fulltext` extra"
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +15,8 @@ class Job:
     content_type: str = ""
     known_digests: frozenset[str] = frozenset()
     confidences: dict[str, str] = field(default_factory=dict)
+    kind: Literal["feed", "article", "record"] = "feed"  # a post's page, or an API's record of it
+    platform: str = ""  # of an article or record
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 from feedloom.domain import limits
 from feedloom.domain.digests import digest
+from feedloom.domain.entries import Document, Entry
 from feedloom.domain.html_text import opening_prose
-from feedloom.domain.links import guid_key, link_key
+from feedloom.domain.links import guid_key, link_key, web_link
+from feedloom.domain.platforms import platform_named
 from feedloom.domain.records import Blog, Enclosure, Feed, Item, Keys
 from feedloom.domain.text import (
     EXCERPT_WORDS,
@@ -19,7 +21,7 @@ from feedloom.domain.text import (
 )
 from feedloom.ingest.cleaning import Body, clean
 from feedloom.ingest.dates import parse_date
-from feedloom.ingest.entries import Document, Entry
+from feedloom.ingest.decluttering import declutter
 
 _EMAIL = re.compile(r"[<(]?(mailto:)?[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+[>)]?")
 _CUT_SHORT = re.compile(
@@ -38,10 +40,21 @@ def normalise(document: Document, known_digests: frozenset[str]) -> Feed:
         for entry in document.entries
         if entry.title or entry.html or entry.link or entry.enclosures
     }
-    fresh = {key: entry for key, entry in entries.items() if key not in known_digests}
+    platform = platform_named(blog.platform)
+    fresh = {
+        key: declutter(entry, platform)
+        for key, entry in entries.items()
+        if key not in known_digests
+    }
     bodies = zip(fresh, clean((entry.html, entry.base) for entry in fresh.values()), strict=True)
     items = {key: _item(key, fresh[key], body, blog) for key, body in bodies}
-    return Feed(blog, tuple(items.get(key, key) for key in entries), document.ttl_seconds)
+    return Feed(
+        blog,
+        tuple(items.get(key, key) for key in entries),
+        document.ttl_seconds,
+        document.next_url,
+        document.complete,
+    )
 
 
 def _entry_digest(entry: Entry) -> str:
@@ -55,10 +68,12 @@ def _blog(blog: Blog) -> Blog:
         description=one_line(blog.description, limits.TITLE_CHARACTERS),
         author=_person(blog.author),
         language=_language(blog.language),
+        platform=blog.platform,
     )
 
 
 def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
+    link, canonical = web_link(entry.link), web_link(entry.canonical)
     title = one_line(entry.title, limits.TITLE_CHARACTERS)
     language = _language(entry.language) or blog.language
     date = next(filter(None, (parse_date(text, language) for text in entry.dates)), None)
@@ -67,19 +82,21 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
     files = [*body.images, *(enclosure.url for enclosure in enclosures)]
     keys = Keys(
         guid=digest(guid_key(entry.guid)) if entry.guid else "",
-        link=link_key(entry.link),
+        link=link_key(link),
         title=digest(fold(title) or title) if title else "",
         date=date.isoformat() if date else "",
         text=text_key(body.text) or (digest(*files) if files else ""),
     )
-    image = entry.image or next((link for link in body.images if link.startswith("http")), "")
+    image = web_link(entry.image) or next(
+        (link for link in body.images if link.startswith("http")), ""
+    )
     prose = opening_prose(body.html, body.text)
     return Item(
         digest=raw_digest,
         keys=keys,
         title=title or first_words(prose, HEADING_WORDS) or "Untitled",
-        url=entry.link,
-        canonical_url=entry.canonical,
+        url=link,
+        canonical_url="" if link_key(canonical) == keys.link else canonical,
         author=_person(entry.author),
         date=date,
         tags=_tags(entry.tags),
@@ -121,7 +138,8 @@ def _tags(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _enclosures(enclosures: tuple[Enclosure, ...]) -> tuple[Enclosure, ...]:
     distinct = {
-        file.url: Enclosure(file.url, one_line(file.type, 100).lower(), file.length)
+        url: Enclosure(url, one_line(file.type, 100).lower(), file.length)
         for file in enclosures[: limits.ENCLOSURES]
+        if (url := web_link(file.url))
     }
     return tuple(distinct.values())

@@ -1,13 +1,18 @@
 """From the bytes of a response to a normalised feed."""
 
+import json
 import re
+from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from feedloom.domain.addresses import substitute
+from feedloom.domain.entries import Document
 from feedloom.domain.errors import SourceError
+from feedloom.domain.platforms import platform_named
+from feedloom.domain.records import Blog
+from feedloom.domain.secrets import MASK, substitute
+from feedloom.ingest.articles import read_article
 from feedloom.ingest.discovery import read_page
-from feedloom.ingest.entries import Document
 from feedloom.ingest.jobs import Job, Reading
 from feedloom.ingest.json_feed import read_json_feed
 from feedloom.ingest.normalising import normalise
@@ -22,14 +27,34 @@ def read(job: Job) -> Reading:
     _, text = html_to_unicode(job.content_type, job.body)
     blanked = substitute(text, job.confidences)
     try:
-        if start := _JSON.match(blanked):
-            document: Document | None = read_json_feed(blanked, start.end(), job.url)
-        else:
-            document = read_xml_feed(blanked, job.url)
+        document = (
+            read_document(blanked, job.url) if job.kind == "feed" else _one_post(blanked, job)
+        )
     except SourceError as error:
         return Reading(problem=str(error))
     if document is not None:
-        return Reading(feed=normalise(document, job.known_digests))
+        feed = normalise(document, job.known_digests)
+        if MASK in feed.next_url:  # this is followed, and never shown
+            feed = replace(feed, next_url=(read_document(text, job.url) or document).next_url)
+        return Reading(feed=feed)
     if _HTML.search(text):
         return Reading(problem="sent a web page, not a feed", page=read_page(text, job.url))
     return Reading(problem="sent something that is not a feed" if text.strip() else "sent nothing")
+
+
+def read_document(text: str, url: str) -> Document | None:
+    start = _JSON.match(text)
+    return read_json_feed(text, start.end(), url) if start else read_xml_feed(text, url)
+
+
+def _one_post(text: str, job: Job) -> Document:
+    api = platform_named(job.platform).api
+    try:
+        entry = (
+            api.entry(json.loads(text))
+            if api and job.kind == "record"
+            else read_article(text, job.url)
+        )
+    except (ValueError, AttributeError, TypeError):
+        raise SourceError("the reply is not the post that was expected") from None
+    return Document(Blog(platform=job.platform), [entry])

@@ -29,7 +29,9 @@ _TRACKER = re.compile(
     r"//(feeds\d*\.feedburner\.com|feedproxy\.google\.com)/~(r|f|ff)/"
     r"|//(stats|pixel)\.(wordpress|wp)\.com/|//medium\.com/_/stat"
 )
-_LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bhighlight-(?:source-)?|\bbrush: ?)([\w+#-]{1,30})")
+_LANGUAGE = re.compile(
+    r"(?:\blang(?:uage)?-|\bhighlight-(?:source-)?|\bbrush: ?|^highlight (?!js-))([\w+#-]{1,30})"
+)
 _PLAYERS = (
     (
         r"//(?:www\.)?youtube(?:-nocookie)?\.com/embed/(?!videoseries)([\w-]{11})\b",
@@ -203,7 +205,11 @@ def _replace_with(node: LexborNode, tag: str, text: str, tree: LexborHTMLParser)
 
 def _language(node: LexborNode) -> str:
     attributes = node.attributes
-    given = attributes.get("data-lang") or attributes.get("data-language")
+    given = (
+        attributes.get("data-lang")
+        or attributes.get("data-language")
+        or attributes.get("data-code-block-lang")
+    )
     found = _LANGUAGE.search(f"language-{given}" if given else attributes.get("class") or "")
     return found[1] if found else ""
 

@@ -2,9 +2,10 @@
 
 import re
 
+from feedloom.domain.entries import Document, Entry, check_count, whole_number
 from feedloom.domain.links import host_of, web_link
+from feedloom.domain.platforms import recognise
 from feedloom.domain.records import Blog, Enclosure
-from feedloom.ingest.entries import Document, Entry, check_count, whole_number
 from feedloom.ingest.markup import label, paragraphs, unescape
 from feedloom.ingest.xml_fields import (
     Fields,
@@ -50,14 +51,43 @@ def read_xml_feed(text: str, url: str) -> Document | None:
         description=channel.label("subtitle", "tagline", "description"),
         author=_author(channel) or channel.label("managingeditor"),
         language=channel.text("language", "dc:language") or language_of(root),
+        platform=recognise(channel.text("generator"), url, _link(channel, url)).name,
     )
     # A feed that is served from elsewhere, as FeedBurner's are, still means its blog's pages.
     base = blog.home_url if blog.home_url and host_of(blog.home_url) != host_of(url) else url
-    entries = [_entry(Fields(e, "atom" if is_atom else ""), base, is_atom) for e in elements]
-    return Document(blog, entries, 60 * (whole_number(channel.text("ttl")) or 0))
+    items = (Fields(element, "atom" if is_atom else "") for element in elements)
+    return Document(
+        blog,
+        [read_entry(item, base, is_atom) for item in items if _is_published_post(item)],
+        ttl_seconds=60 * (whole_number(channel.text("ttl")) or 0),
+        own_url=_page(channel, url, "self"),
+        next_url=_page(channel, url, "prev-archive") or _page(channel, url, "next"),
+        complete=bool(channel.all("fh:complete")),
+    )
 
 
-def _entry(item: Fields, base: str, is_atom: bool) -> Entry:
+def _page(channel: Fields, url: str, relation: str) -> str:
+    links = (
+        (link.get("href", ""), base_of(link, url) or url) for link in _links(channel, relation)
+    )
+    return next((web_link(href, base, untracked=False) for href, base in links), "")
+
+
+def _is_published_post(item: Fields) -> bool:
+    """A saved export, as Blogger's is, also has drafts, comments, pages and settings."""
+    kinds = [
+        c.get("term", "") for c in item.all("category") if c.get("scheme", "").endswith("#kind")
+    ]
+    return (
+        all(kind.endswith("#post") for kind in kinds)
+        and not any(control.text("app:draft") == "yes" for control in item.within("app:control"))
+        and item.text("blogger:type", "wp:post_type").lower() in ("", "post")
+        and item.text("blogger:status", "wp:status").lower() in ("", "live", "publish")
+        and not item.text("wp:post_password")
+    )
+
+
+def read_entry(item: Fields, base: str, is_atom: bool) -> Entry:
     groups = [item, *item.within("media:group")]
     media = groups + [content for group in groups for content in group.within("media:content")]
     link = web_link(item.text("feedburner:origlink")) or _link(item, base) or _permalink(item)

@@ -25,6 +25,8 @@ _PREFIXES = {
     "search.yahoo.com/mrss": "media",
     "itunes.com/dtds/podcast-1.0.dtd": "itunes",
     "rssnamespace.org/feedburner/ext/1.0": "feedburner",
+    "purl.org/syndication/history/1.0": "fh",
+    "w3.org/2007/app": "app",
     "w3.org/1999/xhtml": "xhtml",
 }
 _VOID = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "source", "track", "wbr"})

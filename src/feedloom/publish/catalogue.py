@@ -18,6 +18,7 @@ class Catalogue:
         with_html: WithHtml,
     ) -> None:
         """`posts` come newest first. `with_html` reads their bodies, a few at a time."""
+        self.published = posts  # the copies too
         self.posts = [post for post in posts if post.state is PostState.SHOWN]
         self.sources = sorted(
             (source for source in sources if source.listed),

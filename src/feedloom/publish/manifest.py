@@ -11,13 +11,14 @@ import msgspec
 from feedloom.domain.errors import FeedloomError
 
 _FORMAT = 1
-_ATTEMPT = re.compile(r"\n(\w+) (.+)\t")  # a line that was cut short has no tab
+_ATTEMPT = re.compile(r"\n(\w+) (\w*) (\w*) (.+)\t")  # a line that was cut short has no tab
 
 
 class Written(NamedTuple):
     content: str  # a digest of the file
     stamp: str  # a digest of what it was made from
     post: str = ""  # its id, if the file may be the last copy of a post
+    mark: str = ""  # names that post in any database
 
 
 class _File(msgspec.Struct):
@@ -36,9 +37,13 @@ class Manifest:
         self.files = dict(self._saved)
         self._attempts: dict[str, set[str]] = {}
         if self._journal_path.exists():
-            for content, name in _ATTEMPT.findall(self._journal_path.read_text("utf-8", "replace")):
+            for content, post, mark, name in _ATTEMPT.findall(
+                self._journal_path.read_text("utf-8", "replace")
+            ):
                 self._attempts.setdefault(name, set()).add(content)
-                self.files[name] = self.files.get(name, Written(content, ""))._replace(stamp="")
+                self.files[name] = self.files.get(name, Written(content, "", post, mark))._replace(
+                    stamp=""
+                )
         if outside := [name for name in self.files if not _is_inside(name)]:
             raise self._damaged(f"it names {outside[0]!r}, which is outside the folder")
 
@@ -46,12 +51,12 @@ class Manifest:
         written = self.files.get(name)
         return (written and written.content) == content or content in self._attempts.get(name, ())
 
-    def announce(self, name: str, content: str) -> None:
+    def announce(self, name: str, content: str, post: str, mark: str) -> None:
         if self._journal is None:
             self._journal = os.open(
                 self._journal_path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666
             )
-        os.write(self._journal, f"\n{content} {name}\t".encode())
+        os.write(self._journal, f"\n{content} {post} {mark} {name}\t".encode())
 
     def close(self) -> None:
         if self._journal is not None:
@@ -61,8 +66,8 @@ class Manifest:
         if self.files != self._saved:
             # A line for each file, so that git can merge two of these.
             lines = ",\n".join(
-                f'{json.dumps(name, ensure_ascii=False)}: ["{content}", "{stamp}", "{post}"]'
-                for name, (content, stamp, post) in sorted(self.files.items())
+                f"{json.dumps(name, ensure_ascii=False)}: {json.dumps(written)}"
+                for name, written in sorted(self.files.items())
             )
             draft.write_bytes(f'{{"format": {_FORMAT}, "files": {{\n{lines}\n}}}}\n'.encode())
             draft.replace(self._path)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from feedloom.domain.addresses import normalise_address, redact
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.records import Source, Subscription
+from feedloom.domain.secrets import redact
 from feedloom.domain.text import one_line
 
 
@@ -29,7 +30,7 @@ def opml(title: str, subscriptions: Iterable[Subscription]) -> str:
 def subscription_of(source: Source) -> Subscription:
     """Other readers want the feed's own address."""
     return Subscription(
-        url=redact(source.polling.fetch_url or normalise_address(source.url)),
+        url=redact(source.polling.fetch_url or feed_address(source.url)),
         name=source.given_name or source.blog.title,
         member=source.member,
         collections=source.collections,

@@ -1,7 +1,7 @@
 """An output folder. Only files that feedloom wrote, and nobody has edited since, are changed."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,10 +13,18 @@ from feedloom.publish.manifest import Manifest, Written
 
 @dataclass(slots=True)
 class Changes:
-    written: int = 0
-    removed: int = 0
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # someone's own, though out of date
-    orphans: list[str] = field(default_factory=list)  # of posts that the database lacks
+    deleted: list[str] = field(default_factory=list)  # by someone, and so not written again
+
+
+@dataclass(frozen=True, slots=True)
+class Keeping:
+    """For files that belong to a post, by its id. They may be its last copy."""
+
+    is_stored: Callable[[str], bool] = bool
+    is_withdrawn: Callable[[str], bool] = bool
 
 
 class OutputFolder:
@@ -25,76 +33,118 @@ class OutputFolder:
     A stamp is a digest of all that a file is made from. While it stays, the file is not made.
     """
 
-    def __init__(self, path: Path, output: str, is_stored: Callable[[str], bool]) -> None:
-        """`is_stored` takes a post's id. The file of a post that the database lacks stays."""
-        self._is_stored = is_stored
+    def __init__(
+        self, path: Path, output: str, keeping: Keeping | None = None, dry_run: bool = False
+    ) -> None:
+        self.path = path
         self.changes = Changes()
-        self._path = path
+        self._keeping = keeping or Keeping()
+        self.is_stored = self._keeping.is_stored
+        self._dry_run = dry_run
         self._prefix = f"{path}{os.sep}"
         self._draft = path / f".feedloom-{output}.draft"
         self._manifest = Manifest(path, output)
-        self._offered: dict[str, tuple[str, str]] = {}
+        self._offered: dict[str, tuple[str, str, str]] = {}
 
     def __enter__(self) -> Self:
-        self._path.mkdir(parents=True, exist_ok=True)
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        self._manifest.close()
-        self._draft.unlink(missing_ok=True)
         if error is None:
+            renamed = {post for _, post, mark in self._offered.values() if mark}
             for name in sorted(self._manifest.files.keys() - self._offered.keys()):
-                self._remove(name)
-            self._manifest.save(self._draft)
+                post = self._manifest.files[name].post
+                if not post or post in renamed or self._keeping.is_withdrawn(post):
+                    self._remove(name)
+        self._manifest.close()
+        if not self._dry_run and self.path.is_dir():
+            self._draft.unlink(missing_ok=True)
+            if error is None:
+                self._manifest.save(self._draft)
 
-    def needs(self, name: str, stamp: str, post: str = "") -> bool:
+    def entries(self) -> Mapping[str, Written]:
+        return self._manifest.files
+
+    def present(self) -> list[str]:
+        return [name for name in self._manifest.files if self._exists(name)]
+
+    def needs(self, name: str, stamp: str, post: str = "", mark: str = "") -> bool:
         """Offer a file. If this is true, `write` must follow."""
-        self._offered[name] = stamp, post
-        written = self._manifest.files.get(name)
-        return not (written and written.stamp == stamp and os.access(self._prefix + name, os.F_OK))
+        self._offered[name] = stamp, post, mark
+        if (written := self._manifest.files.get(name)) is None:
+            return True
+        if self._exists(name):
+            return written.stamp != stamp
+        if mark and written.stamp:
+            self.changes.deleted.append(name)
+            return False
+        return True
 
     def offer(self, name: str, stamp: str, render: Callable[[], str]) -> None:
         if self.needs(name, stamp):
             self.write(name, render())
 
-    def write(self, name: str, text: str) -> None:
-        data = text.encode()
-        content = _digest(data)
-        path = self._path / name
-        present = _digest_of(path)
-        if present != content:
-            if present is not None and not self._may_change(name, present):
-                return
-            self._manifest.announce(name, content)
-            if present is None:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            self._draft.write_bytes(data)
-            self._draft.replace(path)
-            self.changes.written += 1
-        self._manifest.files[name] = Written(content, *self._offered[name])
+    def save(self, name: str, data: bytes, post: str) -> None:
+        """A file that is not offered again, and stays for as long as its post does."""
+        self._offered[name] = "saved", post, ""
+        self.write(name, data)
 
-    def _may_change(self, name: str, present: str) -> bool:
-        if not self._manifest.owns(name, present):
+    def write(self, name: str, text: str | bytes, stamp: str | None = None) -> None:
+        data = text.encode() if isinstance(text, str) else text
+        content = _digest(data)
+        path = self.path / name
+        present = _digest_of(path)
+        if present is None or (present != content and self._manifest.owns(name, present)):
+            self.changes.written.append(name)
+            if not self._dry_run:
+                if present is None:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                self._manifest.announce(name, content, *self._offered[name][1:])
+                self._draft.write_bytes(data)
+                self._draft.replace(path)
+        elif present != content and self.has_moved_on(name, data):
             self.changes.kept.append(name)
-            return False
-        post = self._manifest.files[name].post
-        if post and not self._is_stored(post):
-            self.changes.orphans.append(name)
-            return False
-        return True
+            return
+        self.settle(name, data, stamp)
+
+    def has_moved_on(self, name: str, text: str | bytes) -> bool:
+        """Whether this differs from what feedloom last had for the file."""
+        written = self._manifest.files.get(name)
+        return not written or written.content != _digest(
+            text.encode() if isinstance(text, str) else text
+        )
+
+    def settle(self, name: str, data: bytes, stamp: str | None = None) -> None:
+        """Record this as feedloom's version of an offered file, whatever the file holds."""
+        offered, post, mark = self._offered[name]
+        self._manifest.files[name] = Written(_digest(data), stamp or offered, post, mark)
+
+    def forget(self, name: str) -> None:
+        self._manifest.files.pop(name, None)
+
+    def _exists(self, name: str) -> bool:
+        return os.access(self._prefix + name, os.F_OK)
 
     def _remove(self, name: str) -> None:
-        path = self._path / name
+        path = self.path / name
         present = _digest_of(path)
-        if present is not None and not self._may_change(name, present):
+        if present is not None and not self._manifest.owns(name, present):
+            self.changes.kept.append(name)
             return
-        del self._manifest.files[name]
+        written = self._manifest.files[name]
+        if present is None and written.mark and written.stamp:
+            return  # its author deleted it, which must hold if its post comes back
+        self.forget(name)
         if present is not None:
-            path.unlink()
-            self.changes.removed += 1
+            self.changes.removed.append(name)
+        if self._dry_run:
+            return
+        # Noted first, or a build that is killed here would take this for the author's doing.
+        self._manifest.announce(name, written.content, written.post, written.mark)
+        path.unlink(missing_ok=True)
         with suppress(OSError):
             for parent in Path(name).parents[:-1]:
-                (self._path / parent).rmdir()
+                (self.path / parent).rmdir()
 
 
 def _digest(data: bytes) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from feedloom.config.settings import Settings
-from feedloom.domain.addresses import is_private
 from feedloom.domain.collections import GENERAL
 from feedloom.domain.digests import digest
 from feedloom.domain.records import Post
+from feedloom.domain.secrets import is_private
 from feedloom.publish.atom import atom_feed
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.opml import opml, subscription_of

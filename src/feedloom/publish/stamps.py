@@ -22,4 +22,6 @@ def renderer_stamp() -> str:
 def post_stamp(post: Post) -> str:
     source = post.source
     times = (post.published.timestamp(), post.dated, post.undated_backlog)
-    return digest(post.id, post.slug, post.revision, times, post.author, source.name, source.blog)
+    return digest(
+        post.id, post.slug, post.revision, post.teaser, times, post.author, source.name, source.blog
+    )

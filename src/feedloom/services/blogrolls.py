@@ -6,12 +6,13 @@ from pathlib import Path
 
 from feedloom.config.editing import put_sources
 from feedloom.config.site import Site
-from feedloom.domain import limits
-from feedloom.domain.addresses import is_private, source_key
+from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError, SourceError
 from feedloom.domain.records import Source, Subscription
+from feedloom.domain.secrets import is_private
 from feedloom.domain.text import counted
 from feedloom.ingest.blogrolls import Blogroll, read_blogroll
+from feedloom.ingest.exports.export import read_whole
 from feedloom.publish.opml import opml, subscription_of
 from feedloom.services import sites
 from feedloom.services.opening import refresh
@@ -52,12 +53,8 @@ def import_list(site: Site, reporter: Reporter, file: Path, follow: bool) -> Imp
 
 
 def _read(file: Path) -> Blogroll:
-    with file.open("rb") as stream:
-        data = stream.read(limits.RESPONSE_BYTES + 1)
     try:
-        if len(data) > limits.RESPONSE_BYTES:
-            raise SourceError(f"it is over the size limit of {limits.RESPONSE_BYTES >> 20} MB")
-        blogroll = read_blogroll(data)
+        blogroll = read_blogroll(read_whole(file.open("rb"), "it"))
         if not blogroll.subscriptions:
             raise SourceError("; ".join(["it names no feeds", *blogroll.problems[:1]]))
     except SourceError as error:

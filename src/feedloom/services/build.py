@@ -1,25 +1,21 @@
 """Writes the outputs from the database."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from feedloom.config.settings import Output, Settings
+from feedloom.config.settings import Output
 from feedloom.config.site import Site
-from feedloom.domain.records import PostState
 from feedloom.publish.catalogue import Catalogue
-from feedloom.publish.markdown import write_markdown
 from feedloom.publish.output import Changes, OutputFolder
 from feedloom.publish.site import write_site
 from feedloom.services.archive import write_site_archive
 from feedloom.services.locks import exclusively
+from feedloom.services.markdown import markdown_writer
+from feedloom.services.posts import catalogue_of
 from feedloom.services.reporting import Reporter
-from feedloom.store.posts import all_ids, list_posts, with_html
-from feedloom.store.sources import all_sources
-
-_Writer = Callable[[Settings, Catalogue, OutputFolder, Callable[[int], None]], None]
-_WRITERS: dict[Output, _Writer] = {"site": write_site, "markdown": write_markdown}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,25 +26,72 @@ class Built:
     changes: Changes
 
 
-def build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> list[Built]:
-    wanted = set(outputs or site.settings.outputs)
+def build(
+    site: Site, reporter: Reporter, outputs: Sequence[Output] = (), dry_run: bool = False
+) -> list[Built]:
+    wanted = set(outputs or site.settings.wanted_outputs)
     built = []
-    ids = cache(all_ids)
     with exclusively(site, "build", reporter):
-        published = list_posts(PostState.SHOWN, PostState.DUPLICATE)
-        catalogue = Catalogue(published, all_sources(), site.collections, with_html)
-        shown = len(catalogue.posts)
-        # First, so that nothing is published that the archive could not keep.
-        if "archive" in wanted:
-            files = write_site_archive(site, catalogue, published).files
-            built.append(Built("archive", site.output_folder("archive"), shown, Changes(files)))
+        catalogue = catalogue_of(site)
         for output, write in _WRITERS.items():
             if output in wanted:
-                path = site.output_folder(output)
-                with (
-                    reporter.progress(f"Writing {output}", shown) as advance,
-                    OutputFolder(path, output, lambda post: post in ids()) as folder,
-                ):
-                    write(site.settings, catalogue, folder, advance)
-                built.append(Built(output, path, shown, folder.changes))
+                changes = write(site, reporter, catalogue, dry_run)
+                built.append(
+                    Built(output, site.output_folder(output), len(catalogue.posts), changes)
+                )
     return built
+
+
+def _archive(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
+    root = site.output_folder("archive")
+    if not dry_run:
+        return _watched(root, lambda: write_site_archive(site, catalogue))
+    with TemporaryDirectory() as scratch:
+        if root.is_dir():
+            shutil.copytree(
+                root, scratch, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git")
+            )
+        return _watched(Path(scratch), lambda: write_site_archive(site, catalogue, Path(scratch)))
+
+
+def _watched(root: Path, write: Callable[[], object]) -> Changes:
+    """Files are replaced by renaming, so one that was written has a new inode."""
+
+    def files() -> dict[str, tuple[int, int]]:
+        paths = (path for pattern in ("*.json", "*.jsonl") for path in root.rglob(pattern))
+        return {
+            p.relative_to(root).as_posix(): ((s := p.stat()).st_ino, s.st_mtime_ns) for p in paths
+        }
+
+    before = files()
+    write()
+    after = files()
+    return Changes(
+        sorted(dict(after.items() - before.items())), sorted(before.keys() - after.keys())
+    )
+
+
+def _site(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
+    with (
+        reporter.progress("Writing site", len(catalogue.posts)) as advance,
+        OutputFolder(site.output_folder("site"), "site", dry_run=dry_run) as folder,
+    ):
+        write_site(site.settings, catalogue, folder, advance)
+    return folder.changes
+
+
+def _markdown(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
+    with (
+        markdown_writer(site, reporter, catalogue, dry_run) as writer,
+        reporter.progress("Writing markdown", len(catalogue.posts)) as advance,
+    ):
+        writer.write(advance)
+    return writer.folder.changes
+
+
+# The archive comes first, so that nothing is published that it could not keep.
+_WRITERS: dict[Output, Callable[[Site, Reporter, Catalogue, bool], Changes]] = {
+    "archive": _archive,
+    "site": _site,
+    "markdown": _markdown,
+}

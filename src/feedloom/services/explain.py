@@ -7,10 +7,12 @@ from itertools import takewhile
 from operator import eq
 
 from feedloom.config.site import Site
-from feedloom.domain.addresses import redact
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.collections import place
 from feedloom.domain.links import host_of, link_key
 from feedloom.domain.records import Post, PostState, Source, SourceState
+from feedloom.domain.secrets import redact
+from feedloom.domain.verdicts import TEXT_LOST
 from feedloom.services.posts import as_link, find_posts, subject_of
 from feedloom.services.sources import Health, at_address, list_sources
 from feedloom.store.posts import latest_links, story_of
@@ -76,7 +78,7 @@ def _story(post: Post, time: Clock) -> list[str]:
                 else f"A copy ({copy.state})"
             )
             sentences.append(f"{role} is on {copy.source.name}: {copy.url or copy.slug}")
-    if post.state is PostState.HIDDEN:
+    if post.state is PostState.HIDDEN and post.reason != TEXT_LOST.reason:
         sentences.append(f"To show it, run `feedloom unhide {post.id}`.")
     return sentences
 
@@ -87,7 +89,10 @@ def _collections(site: Site, post: Post) -> list[str]:
     copies = (copy for copy in story_of(post) if copy.state is PostState.DUPLICATE)
     slugs = dict.fromkeys(slug for copy in (post, *copies) for slug in copy.collections)
     refusals = place(subject_of(post), site.policy(post.source.key)).refusals
-    return [f"It is in: {', '.join(slugs)}.", *(f"It is left out where {why}." for why in refusals)]
+    return [
+        f"It is in: {', '.join(slugs)}.",
+        *(f"It is not in one more, since {why}." for why in refusals),
+    ]
 
 
 def _likely_source(site: Site, link: str) -> Health | None:
@@ -97,7 +102,7 @@ def _likely_source(site: Site, link: str) -> Health | None:
 
     def likeness(source: Source) -> tuple[int, bool]:
         urls = (
-            source.url,
+            feed_address(source.url),
             source.polling.fetch_url,
             source.blog.home_url,
             links.get(source.id, ""),

@@ -10,16 +10,17 @@ from pathlib import Path
 
 from feedloom.config.editing import ignore, set_outputs
 from feedloom.config.site import Site
-from feedloom.domain.addresses import without_credentials
 from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.secrets import without_credentials
+
+_PAGES_ONLY = re.compile(r"(?m)^  (pages|id-token): .*\n|^    environment:\n(      .*\n)+")
 
 
 @dataclass(frozen=True, slots=True)
 class Workflow:
     path: Path
     package: str  # empty if the repository must say where feedloom comes from
-    secrets: list[str]
 
 
 def set_up(site: Site, is_new: bool, package: str = "") -> Workflow:
@@ -28,39 +29,40 @@ def set_up(site: Site, is_new: bool, package: str = "") -> Workflow:
     if path.exists():
         raise FeedloomError(f"{path} exists already; delete it to have it written anew")
 
+    # An author's own site is built by its generator, from the posts that the workflow commits.
+    own_site = site.settings.markdown.flavor != "plain"
+
     def within(folder: Path) -> str:
         if not folder.is_relative_to(top):
             raise FeedloomError(f"{folder} is outside the repository, where GitHub cannot reach it")
         return folder.relative_to(top).as_posix()
 
+    within(site.output_folder("archive"))
     package = package or _own_repository()
-    secrets = sorted(
-        {n for e in site.settings.sources for n in re.findall(r"FEEDLOOM_SECRET_\w+", e.url)}
-    )
     values = {
         # Most schedules start on the hour, and GitHub is late with those.
         "CRON": f"{int(digest(site.settings.title), 16) % 55 + 3} 5 * * *",
         "PACKAGE": package or "${{ vars.FEEDLOOM_PACKAGE }}",
         "SITE": within(site.root),
-        "ARCHIVE": within(site.output_folder("archive")),
         "PUBLIC": within(site.output_folder("site")),
     }
     template = resources.files(__package__).joinpath("workflow.yml").read_text("utf-8")
+    if own_site:
+        template = _PAGES_ONLY.sub("", template).partition("\n      - name: See what")[0]
     text = re.sub(
         r"@([A-Z]+)@", lambda found: json.dumps(values[found[1]], ensure_ascii=False), template
     )
-    lines = "".join(f"      {name}: ${{{{ secrets.{name} }}}}\n" for name in secrets)
-    text = text.replace("    steps:\n", f"{lines}    steps:\n")
 
-    set_outputs(
-        site, list(dict.fromkeys(("site", *(() if is_new else site.settings.outputs), "archive")))
-    )
-    ignore(
-        site.root, f"/{Path(os.path.relpath(site.output_folder('site'), site.root)).as_posix()}/"
-    )
+    outputs = ("markdown",) if own_site else ("site",)
+    kept = () if is_new else site.settings.wanted_outputs
+    set_outputs(site, list(dict.fromkeys((*outputs, *kept, "archive"))))
+    ignore(site.root, ".env")
+    if not own_site:
+        public = Path(os.path.relpath(site.output_folder("site"), site.root))
+        ignore(site.root, f"/{public.as_posix()}/")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, "utf-8")
-    return Workflow(path, package, secrets)
+    return Workflow(path, package)
 
 
 def _own_repository() -> str:

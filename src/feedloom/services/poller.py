@@ -31,6 +31,7 @@ class Polled:
     new_titles: list[str]
     updated: int
     moved_to: str
+    problems: list[str]  # with its full texts
 
 
 class DatabaseThread:
@@ -73,6 +74,13 @@ class Poller:
             if self._writer is None or self._writer.done():
                 self._writer = asyncio.create_task(self._write())
             changes = await stored_changes
+        filled, problems = 0, list[str]()
+        entry = self.crawler.site.entries.get(source.key)
+        if entry and entry.full_text and not outcome.polling.error:
+            from feedloom.services.full_text import fetch_full_texts
+
+            now_known = replace(source, blog=outcome.feed.blog) if outcome.feed else source
+            filled, problems = await fetch_full_texts(self.crawler, self.database.call, now_known)
         before, after = source.polling.fetch_url, outcome.polling.fetch_url
         return Polled(
             source,
@@ -80,7 +88,8 @@ class Poller:
             error=outcome.polling.error,
             changed=outcome.feed is not None,
             new_titles=changes.new_titles,
-            updated=changes.updated,
+            updated=changes.updated + max(filled - len(changes.new_titles), 0),
+            problems=problems,
             moved_to=after if before not in ("", after) else "",
         )
 

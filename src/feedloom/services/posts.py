@@ -6,16 +6,19 @@ from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from feedloom.config.site import Site
-from feedloom.domain.addresses import normalise_address, redact
+from feedloom.domain.addresses import normalise_address
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.links import link_key, web_link
 from feedloom.domain.records import Post, PostState
 from feedloom.domain.rules import Subject
+from feedloom.domain.secrets import redact
 from feedloom.domain.text import one_line
+from feedloom.publish.catalogue import Catalogue
 from feedloom.services.curate import curate
 from feedloom.services.reporting import Reporter
 from feedloom.store import posts as stored
 from feedloom.store.posts import with_html
+from feedloom.store.sources import all_sources
 
 __all__ = ["with_html"]
 
@@ -27,6 +30,11 @@ def latest(every_state: bool, limit: int | None) -> tuple[list[Post], int]:
     """The newest posts, and how many there are in all."""
     states = () if every_state else (PostState.SHOWN,)
     return stored.list_posts(*states, limit=limit), stored.count_posts(*states)
+
+
+def catalogue_of(site: Site) -> Catalogue:
+    published = stored.list_posts(PostState.SHOWN, PostState.DUPLICATE)
+    return Catalogue(published, all_sources(), site.collections, with_html)
 
 
 def subject_of(post: Post) -> Subject:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from feedloom.config.site import Site
 from feedloom.domain import limits
-from feedloom.domain.addresses import redact
 from feedloom.domain.errors import FeedloomError, UsageError
 from feedloom.domain.records import Source, Subscription
+from feedloom.domain.secrets import redact
 from feedloom.domain.text import one_line
 from feedloom.services.curate import curate
 from feedloom.services.reporting import Reporter

@@ -6,7 +6,7 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from feedloom.config.site import Site
-from feedloom.domain.addresses import normalise_address
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.polling import next_poll
 from feedloom.domain.records import Source
 
@@ -17,7 +17,7 @@ def paused_until(source: Source, pauses: Mapping[str, datetime]) -> datetime | N
     hosts = []
     for url in (source.polling.fetch_url or source.url, source.polling.served_from):
         with suppress(ValueError):
-            hosts.append(urlsplit(normalise_address(url)).hostname or "")
+            hosts.append(urlsplit(feed_address(url)).hostname or "")
     return max((pauses[host] for host in hosts if host in pauses), default=None)
 
 
@@ -25,7 +25,8 @@ def next_fetch(
     site: Site, source: Source, pauses: Mapping[str, datetime], now: datetime, force: bool = False
 ) -> datetime | None:
     """`now` or earlier if the source is due; None if it is not polled at all."""
-    if not source.polled:
+    entry = site.entries.get(source.key)
+    if not source.polled or (entry and not entry.poll):
         return None
     conditions = site.conditions(source.url) if source.polling.failures else ""
     due = now if force else next_poll(source.polling, site.interval(source.key), conditions, now)

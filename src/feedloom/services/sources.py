@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from feedloom.config.site import Site
-from feedloom.domain.addresses import redact, source_key
+from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.listing import aliases
 from feedloom.domain.records import Source
+from feedloom.domain.secrets import redact
 from feedloom.services.schedule import next_fetch, paused_until
 from feedloom.store import sources as stored
 

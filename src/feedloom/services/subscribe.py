@@ -7,13 +7,16 @@ from datetime import UTC, datetime
 
 from feedloom.config.editing import drop_sources, put_sources
 from feedloom.config.site import Site
-from feedloom.domain.addresses import redact, source_key
+from feedloom.domain.addresses import feed_address, source_key
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.platforms import platform_named, recognise
 from feedloom.domain.records import Outcome, Source
+from feedloom.domain.secrets import redact
 from feedloom.services.opening import refresh
 from feedloom.services.reporting import Reporter
 from feedloom.services.sources import at_address, by_address, find_source
 from feedloom.store import sources as stored
+from feedloom.store.history import count_teasers
 from feedloom.store.writer import store_outcomes
 
 
@@ -22,6 +25,7 @@ class Added:
     source: Source
     was_listed: bool
     posts: int | None  # None if it was not fetched
+    advice: list[str]
 
 
 def add(
@@ -57,7 +61,20 @@ def add(
     posts = (
         stored.tallies().get(source.id, stored.Tally()).posts if source.polling.read_at else None
     )
-    return Added(source, present is not None, posts)
+    return Added(source, present is not None, posts, _advice(source, posts))
+
+
+def _advice(source: Source, posts: int | None) -> list[str]:
+    platform = platform_named(source.blog.platform or recognise("", feed_address(source.url)).name)
+    advice = []
+    if posts and count_teasers(source) == posts:
+        advice.append(
+            "Its feed holds only teasers. `full_text = true` on the source fetches their pages, if "
+            "robots.txt allows; `feedloom import` takes an export, or saved Hackernoon stories."
+        )
+    if platform.name:
+        advice.append(platform.advice or "For its older posts, run `feedloom backfill`.")
+    return advice
 
 
 def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Site:

@@ -56,15 +56,21 @@ def sync(
             and when <= now
         ]
         with reporter.progress("Fetching sources", len(due)) as advance:
-            polls = asyncio.run(_poll_all(site, due, now, advance)) if due else []
+            polls = asyncio.run(_poll_all(site, reporter, due, now, advance)) if due else []
         return _report(refresh(site, reporter), chosen, polls)
 
 
 async def _poll_all(
-    site: Site, sources: Sequence[Source], now: datetime, advance: Callable[[int], None]
+    site: Site,
+    reporter: Reporter,
+    sources: Sequence[Source],
+    now: datetime,
+    advance: Callable[[int], None],
 ) -> list[Polled]:
     async def poll(source: Source) -> Polled | None:
         polled = await poller.poll(source, now)
+        for problem in polled.problems if polled else ():
+            reporter.notice(problem)
         advance(1)
         return polled
 
@@ -97,7 +103,11 @@ def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport
         new=sum(len(polled.new_titles) for polled in polls),
         updated=sum(polled.updated for polled in polls),
         sources=len(sources),
-        failing=[source for source in sources if source.polling.failures],
+        failing=[
+            source
+            for source in sources
+            if source.polling.failures and (next_fetch(site, source, pauses, now, force=True))
+        ],
         moved=[(polled.source, polled.moved_to) for polled in polls if polled.moved_to],
         paused=[(source, until) for source in sources if (until := paused_until(source, pauses))],
         next_due=min(

@@ -14,9 +14,10 @@ from feedloom.config.settings import ArchiveSettings, Settings, SourceSettings
 from feedloom.config.site import Site
 from feedloom.deploy.git import PushRejected
 from feedloom.deploy.repository import Checkout, is_remote
-from feedloom.domain.addresses import redact, source_key
+from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError, UsageError
 from feedloom.domain.records import Post, PostState
+from feedloom.domain.secrets import redact
 from feedloom.domain.text import counted
 from feedloom.publish.archive.feedlify import Feed, feed_folders, read_root_index
 from feedloom.publish.archive.state import STATE_FOLDER, State
@@ -58,7 +59,12 @@ def _pushed(checkout: Checkout, reporter: Reporter) -> Report:
     checkout.catch_up()
     report = update(str(checkout.folder), reporter)
     new = sum(feed["new"] for feed in report.feeds)
-    paths = ["index.json", STATE_FOLDER, *(feed["ref"] for feed in report.feeds)]
+    ours = (f"{feed['ref']}/{name}" for feed in report.feeds for name in ("index.json", "data"))
+    paths = [
+        "index.json",
+        STATE_FOLDER,
+        *(path for path in ours if (checkout.folder / path).exists()),
+    ]
     checkout.commit(paths, f"Update the feeds: {counted(new, 'new post')}")
     return replace(report, pushed=checkout.push())
 
@@ -76,7 +82,8 @@ def update(root: str, reporter: Reporter) -> Report:
     files = [path / "feed.json" for path in feed_folders(folder) if (path / "feed.json").is_file()]
     if not files:
         raise FeedloomError(f"{folder} has no feeds; each is a folder with a feed.json")
-    if State(folder).head().site_rules:
+    head = State(folder).head()
+    if head.site_rules:
         raise FeedloomError(
             f"{folder} follows the rules of a feedloom.toml; use `feedloom run` there"
         )
@@ -98,9 +105,8 @@ def update(root: str, reporter: Reporter) -> Report:
             by_source[post.source.key].append(post)
         feeds, published = {}, set()
         for name in origins:
-            feeds[name], passing = _choose(
-                posts, by_source, origins[name], Feed(folder / name).ids()
-            )
+            taken = Feed(folder / name).ids() | set(head.dropped.get(name, ()))
+            feeds[name], passing = _choose(posts, by_source, origins[name], taken)
             published |= passing
         written = write_feeds(site, feeds, published)
     failing = {source.key: source.polling.error for source in synced.failing}
@@ -137,7 +143,7 @@ def _choose(
 ) -> tuple[list[Post], set[int]]:
     """A feed's posts, newest first, and the numbers of all that pass its rules.
 
-    What the feed holds stays, though its origin be gone, unless a rule or `hide` now says no.
+    What the feed has ever held stays, though its origin be gone, unless a rule or `hide` now says no.
     """
     passing: set[int] = set()
     admitted: set[int] = set()

@@ -1,4 +1,4 @@
-# Fetches the blogs every day, commits the archive and publishes the site.
+# Fetches the blogs every day, and commits and publishes what is new.
 # GitHub stops the schedule of a public repository after 60 days without activity.
 name: feedloom
 
@@ -14,7 +14,7 @@ permissions:
   id-token: write
 
 concurrency:
-  group: pages
+  group: feedloom
   cancel-in-progress: false
 
 jobs:
@@ -27,7 +27,6 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     env:
       PACKAGE: @PACKAGE@
-      ARCHIVE: @ARCHIVE@
       FEEDLOOM_SITE: @SITE@
     steps:
       - uses: actions/checkout@v4
@@ -43,28 +42,42 @@ jobs:
         run: pip install "${PACKAGE:?Set the repository variable FEEDLOOM_PACKAGE to a git URL of feedloom}"
 
       - name: Fetch and build
-        run: feedloom run
-
-      - name: Commit the archive
-        id: archive
+        env:
+          # The lines of your .env, for private feeds.
+          DOTENV: ${{ secrets.FEEDLOOM_ENV }}
         run: |
-          git add --all -- "$ARCHIVE"
+          printf '%s\n' "$DOTENV" > "$FEEDLOOM_SITE/.env"
+          feedloom run
+          rm "$FEEDLOOM_SITE/.env"
+
+      - name: Commit the news
+        run: |
+          git add --all -- "$FEEDLOOM_SITE"
           if ! git diff --cached --quiet; then
-            git -c user.name=feedloom -c user.email=feedloom@feedloom.invalid commit -m "Update the archive"
+            git -c user.name=feedloom -c user.email=feedloom@feedloom.invalid commit -m "Update the posts"
             git push
-            echo "news=true" >> "$GITHUB_OUTPUT"
-          elif [ "$GITHUB_EVENT_NAME" != schedule ] || [ "$GITHUB_RUN_ATTEMPT" != 1 ]; then
-            echo "news=true" >> "$GITHUB_OUTPUT"
           fi
 
-      - if: steps.archive.outputs.news
+      - name: See what is published
+        id: site
+        run: |
+          published=$(git ls-remote origin refs/feedloom/published | cut -f1)
+          if [ "$published" != "$(git rev-parse HEAD)" ] || [ "$GITHUB_EVENT_NAME" = workflow_dispatch ]; then
+            echo "stale=true" >> "$GITHUB_OUTPUT"
+          fi
+
+      - if: steps.site.outputs.stale
         uses: actions/configure-pages@v5
 
-      - if: steps.archive.outputs.news
+      - if: steps.site.outputs.stale
         uses: actions/upload-pages-artifact@v3
         with:
           path: @PUBLIC@
 
-      - if: steps.archive.outputs.news
+      - if: steps.site.outputs.stale
         id: deployment
         uses: actions/deploy-pages@v5
+
+      - if: steps.site.outputs.stale
+        name: Note what is published
+        run: git push --force origin HEAD:refs/feedloom/published

@@ -5,7 +5,6 @@ from dataclasses import fields
 
 from django.db.models import F
 
-from feedloom.domain.addresses import is_private, redact
 from feedloom.domain.archived import (
     ArchivedMember,
     ArchivedPost,
@@ -16,6 +15,7 @@ from feedloom.domain.archived import (
 )
 from feedloom.domain.digests import digest
 from feedloom.domain.records import Enclosure, PostState
+from feedloom.domain.secrets import is_private, redact
 from feedloom.store import bulk, markers, models
 from feedloom.store.database import writing
 from feedloom.store.listing import member_key
@@ -34,14 +34,16 @@ def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[S
     sources = {source.id: source for source in all_sources()}
     rows = models.Post.objects.exclude(uid="").values_list(
         *("id", "uid", "source", "archived", "state", "published"),
-        *("slug", "revision", "story", "hidden", "decided_at"),
+        *("slug", "revision", "story", "hidden", "decided_at", "page_tried"),
     )
     stamps, in_use = [], set()
     for number, uid, source, archived, state, date, slug, revision, *decisions in rows.iterator():
         hidden = state == PostState.HIDDEN
         if archived or number in published or (hidden and sources[source].listed):
-            stamp = digest(slug, sources[source].key, date, "" if hidden else revision, *decisions)
-            stamps.append(Stamped(number, uid, date.date(), stamp))
+            frozen = not sources[source].listed and number not in published
+            text = "hidden" if hidden else "frozen" if frozen else revision
+            stamp = digest(slug, sources[source].key, date, text, *decisions)
+            stamps.append(Stamped(number, uid, date.date(), stamp, frozen))
             in_use.add(source)
     kept = [s for s in sources.values() if s.id in in_use or (s.listed and s.polling.first_read_at)]
     names = {s.member for s in sources.values() if s.listed or s.id in in_use} | described_members

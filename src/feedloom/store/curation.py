@@ -95,12 +95,35 @@ def _cases(query: QuerySet[models.Post], sources: Mapping[int, Source]) -> list[
         *("id", "source", "title", "link_key", "canonical_url", "text_key", "words", "teaser"),
         *("excerpt", "published", "dated", "first_seen", "title_hash", "stem_hash"),
         *("digest", "url", "author", "tags", "hidden", "revision", "uid", "slug", "story"),
+        named=True,
     )
     return [
         Case(
-            Copy(row[0], sources[row[1]], row[2], row[3], row[4] and link_key(row[4]), *row[5:12]),
-            row[12:14],
-            *row[14:],
+            copy=Copy(
+                number=row.id,
+                source=sources[row.source],
+                title=row.title,
+                link=row.link_key,
+                canonical=row.canonical_url and link_key(row.canonical_url),
+                text=row.text_key,
+                words=row.words,
+                teaser=row.teaser,
+                excerpt=row.excerpt,
+                published=row.published,
+                dated=row.dated,
+                first_seen=row.first_seen,
+                lost_title=None if row.revision else (row.title_hash, row.stem_hash or ""),
+            ),
+            title_hashes=(row.title_hash, row.stem_hash),
+            digest=row.digest,
+            url=row.url,
+            author=row.author,
+            tags=row.tags,
+            hidden=row.hidden,
+            revision=row.revision,
+            uid=row.uid,
+            slug=row.slug,
+            story=row.story,
         )
         for row in rows
     ]

@@ -7,11 +7,12 @@ from typing import Any
 
 from feedloom.config.settings import SourceSettings
 from feedloom.config.site import Site
-from feedloom.domain.addresses import normalise_address, without_credentials
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.digests import digest
 from feedloom.domain.identity import identify
 from feedloom.domain.listing import claims
 from feedloom.domain.records import Polling, Source
+from feedloom.domain.secrets import without_credentials
 from feedloom.domain.slugs import slugify
 from feedloom.domain.text import one_line
 from feedloom.store import bulk, markers, models
@@ -71,10 +72,7 @@ def _move(source: Source, absorbed: list[Source], key: str, url: str) -> None:
     if absorbed or key != source.key:
         former = {k for old in (source, *absorbed) for k in (old.key, *old.former_keys)}
         row.update(former_keys=sorted(former - {key}))
-    if (
-        url != source.url
-        and without_credentials(normalise_address(url)) != source.polling.fetch_url
-    ):
+    if url != source.url and without_credentials(feed_address(url)) != source.polling.fetch_url:
         row.update(**asdict(Polling(first_read_at=source.polling.first_read_at)))
 
 

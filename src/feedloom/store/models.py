@@ -35,6 +35,8 @@ class Source(models.Model):
     description = models.TextField(default="")
     author = models.TextField(default="")
     language = models.TextField(default="")
+    platform = models.TextField(default="")
+    backfill_url = models.TextField(default="")  # where an unfinished backfill goes on
 
     fetch_url = models.TextField(default="")
     served_from = models.TextField(default="")
@@ -104,6 +106,7 @@ class Post(models.Model):
     hidden = models.BooleanField(null=True)  # by `hide` or `unhide`; null if by neither
     decided_at = models.DateTimeField(null=True)
     ever_listed = models.BooleanField(default=False)
+    page_tried = models.BooleanField(default=False)  # for its full text
     archived = models.BooleanField(default=False)
     search_row = models.BigIntegerField(null=True)  # null until its current text is indexed
 

@@ -32,8 +32,8 @@ def all_slugs() -> set[str | None]:
     return set(models.Post.objects.values_list("slug", flat=True))
 
 
-def all_ids() -> set[str]:
-    return set(models.Post.objects.values_list("uid", flat=True))
+def states_by_id() -> dict[str, str]:
+    return dict(models.Post.objects.values_list("uid", "state"))
 
 
 def count_posts(*states: PostState) -> int:
@@ -45,7 +45,18 @@ def as_posts(
 ) -> list[Post]:
     rows = list(
         query.values_list(
-            *("id", "uid", "slug", "source", "title", "title_key", "url", "author", "published"),
+            *(
+                "id",
+                "uid",
+                "slug",
+                "source",
+                "title",
+                "title_key",
+                "url",
+                "canonical_url",
+                "author",
+                "published",
+            ),
             *("updated", "first_seen", "dated", "rank", "tags", "language", "image", "enclosures"),
             *("excerpt", "words", "teaser", "revision", "state", "reason", "collections", "story"),
             named=True,
@@ -61,6 +72,7 @@ def as_posts(
             title=row.title,
             titled=bool(row.title_key),
             url=row.url,
+            canonical_url=row.canonical_url,
             own_author=row.author,
             published=row.published,
             updated=row.updated,

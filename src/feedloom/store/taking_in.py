@@ -12,9 +12,7 @@ from typing import Any
 
 from feedloom.domain.archived import ArchivedPost, Content, Roster
 from feedloom.domain.identity import identify
-from feedloom.domain.polling import LASTING_404S
 from feedloom.domain.records import Keys
-from feedloom.domain.stories import title_keys
 from feedloom.store import bulk, markers, models
 from feedloom.store.archiving import COLUMN_FIELDS, CONTENT_FIELDS
 from feedloom.store.database import writing
@@ -73,8 +71,7 @@ def _take_sources(roster: Roster, members: dict[str, int]) -> dict[str, int]:
             member_id=members.get(member_key(source.member)),
         )
         if row.checked_at is None and row.url == source.url:
-            # No count of 404s survives a fresh checkout, so the first one has to do.
-            row.fetch_url, row.not_found = source.fetch_url, LASTING_404S
+            row.fetch_url = source.fetch_url
         if row.read_at is None or source.blog.title != row.title:
             for name, value in asdict(source.blog).items():
                 setattr(row, name, value)
@@ -122,15 +119,12 @@ def _pair_up(batches: Batches, sources: dict[str, int]) -> dict[str, int]:
 
 def _row(post: ArchivedPost, sources: dict[str, int]) -> dict[str, Any]:
     content = post.content or _NO_CONTENT
-    title_hash, stem_hash = title_keys(content.title)
     return {
         **{name: getattr(post, name) for name in COLUMN_FIELDS},
         **{name: getattr(content, name) for name in CONTENT_FIELDS},
         "uid": post.id,
         "source_id": sources[post.source],
         "digest": post.id,  # matches no entry of a feed, so the next one is read in full
-        "title_hash": title_hash,
-        "stem_hash": stem_hash or None,
         "ever_listed": True,
         "archived": True,
     }

@@ -11,14 +11,14 @@ from django.db.models import F, Max
 from feedloom.domain.dating import date_post
 from feedloom.domain.edits import Stored, edited, revision
 from feedloom.domain.identity import Known, identify
-from feedloom.domain.records import Feed, Item, Keys, Outcome
+from feedloom.domain.records import Feed, Item, Keys, Outcome, Source
 from feedloom.domain.stories import title_keys
 from feedloom.store import bulk, models
 from feedloom.store.database import writing
 from feedloom.store.sources import BLOG_FIELDS, POLLING_FIELDS
 
 Row = dict[str, Any]
-_STORED = [part.name for part in fields(Stored)]
+STORED_FIELDS = [part.name for part in fields(Stored)]
 
 
 @dataclass(slots=True)
@@ -85,11 +85,14 @@ class _Batch:
             elif item in unchanged:
                 items[unchanged[item]] = None
         changes = Changes()
+        backlog = outcome.source.polling.first_read_at is None
         for position, (keys, post) in enumerate(identify(items, stored).items()):
             if (given := items[keys]) and post:
                 self._edits.append(_Edit(post, given, outcome.started_at, changes))
             elif given:
-                self._new.append(_new_row(outcome, given, position))
+                self._new.append(
+                    new_row(outcome.source, given, position, outcome.started_at, backlog)
+                )
                 changes.new_titles.append(given.title)
         return changes
 
@@ -101,12 +104,14 @@ class _Batch:
     def _update(self, edits: Sequence[_Edit]) -> None:
         stored = models.Post.objects.filter(id__in=[edit.post.number for edit in edits])
         rows = stored.annotate(html=F("body__html"))
-        before = {r[0]: r[1:] for r in rows.values_list("id", "revision", "updated", *_STORED)}
+        before = {
+            r[0]: r[1:] for r in rows.values_list("id", "revision", "updated", *STORED_FIELDS)
+        }
         posts, bodies = [], []
         for post, item, seen, changes in edits:
             old_revision, updated, *kept = before[post.number]
             best = edited(Stored(*kept), item)
-            row = _columns(best, *post.former_keys(best.keys))
+            row = item_columns(best, *post.former_keys(best.keys))
             html = row.pop("html")
             if row["revision"] != old_revision:
                 bodies.append({"post_id": post.number, "html": html})
@@ -118,22 +123,21 @@ class _Batch:
         bulk.update(models.Post, [{"id": body["post_id"], "search_row": None} for body in bodies])
 
 
-def _new_row(outcome: Outcome, item: Item, position: int) -> Row:
-    backlog = outcome.source.polling.first_read_at is None
-    dating = date_post(item.date, position, outcome.started_at, backlog)
-    return _columns(item, (), ()) | {
-        "source_id": outcome.source.id,
+def new_row(source: Source, item: Item, position: int, now: datetime, backlog: bool) -> Row:
+    dating = date_post(item.date, position, now, backlog)
+    return item_columns(item, (), ()) | {
+        "source_id": source.id,
         "published": dating.published,
         "updated": dating.published,
-        "first_seen": outcome.started_at,
+        "first_seen": now,
         "dated": dating.dated,
         "backlog": backlog,
         "rank": dating.rank,
-        "ever_listed": outcome.source.listed,
+        "ever_listed": source.listed,
     }
 
 
-def _columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[str, ...]) -> Row:
+def item_columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[str, ...]) -> Row:
     title_hash, stem_hash = title_keys(item.title)
     return {
         "title": item.title,

@@ -81,7 +81,7 @@ class Feed:
     """One feed's folder, as it is on disk."""
 
     def __init__(self, folder: Path) -> None:
-        self.files_changed = 0
+        self._changed = False
         self._folder = folder
         self._index_file = folder / "index.json"
         self._index = read_json(self._index_file, Index) if self._index_file.exists() else None
@@ -162,7 +162,7 @@ class Feed:
         return (name for name in names if not self._path(name).exists())
 
     def _write(self, name: str, data: _Data) -> None:
-        self.files_changed += 1
+        self._changed = True
         if not data.timeline:
             self._path(name).unlink()
             del self._read()[name]
@@ -186,7 +186,7 @@ class Feed:
             entry.fname: (entry.from_, entry.to, entry.count) for entry in self._entries.values()
         }
         found = {entry.fname: (entry.from_, entry.to, entry.count) for entry in entries}
-        if self._index and listed == found and not self.files_changed:
+        if self._index and listed == found and not self._changed:
             return
         index = Index(
             ctime=self._index.ctime if self._index else _time(now),
@@ -196,7 +196,7 @@ class Feed:
             count=sum(entry.count for entry in entries),
             data=entries,
         )
-        self.files_changed += write_file(self._index_file, json_bytes(index))
+        write_file(self._index_file, json_bytes(index))
 
 
 def _item(post: Post, html: str, profiles: Json) -> Json:
@@ -225,7 +225,7 @@ def read_root_index(root: Path) -> list[Json] | None:
     return read_json(path, _Root).feeds if path.exists() else None
 
 
-def write_root_index(root: Path) -> bool:
+def write_root_index(root: Path) -> None:
     feeds = [
         {
             "ref": folder.name,
@@ -242,6 +242,5 @@ def write_root_index(root: Path) -> bool:
         for index in [read_json(folder / "index.json", Index)]
     ]
     feeds.sort(key=lambda feed: str(feed["mtime"]))
-    return feeds != read_root_index(root) and write_file(
-        root / "index.json", json_bytes({"feeds": feeds})
-    )
+    if feeds != read_root_index(root):
+        write_file(root / "index.json", json_bytes({"feeds": feeds}))

@@ -29,10 +29,10 @@ def json_bytes(value: object) -> bytes:
     return (json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=2) + "\n").encode()
 
 
-def write_file(path: Path, data: bytes) -> bool:
-    """Whole or not at all. False if the file says this already."""
+def write_file(path: Path, data: bytes) -> None:
+    """Whole, and only if the file does not say this already."""
     if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") == data:
-        return False
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".feedloom-draft")
     try:
@@ -40,4 +40,3 @@ def write_file(path: Path, data: bytes) -> bool:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    return True

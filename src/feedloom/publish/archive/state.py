@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -26,6 +27,7 @@ class Head(msgspec.Struct):
     days: dict[str, str] = {}  # a digest of the stamps in each day's file
     feeds: dict[str, str] = {}  # likewise, of each feed's posts
     generated: dict[str, str] = {}  # a digest of each feed.json that feedloom wrote
+    dropped: dict[str, list[str]] = {}  # ids that `update` took out of each feed, and may put back
     site_rules: bool = False  # some posts are left out by rules that no feed.json holds
 
 
@@ -42,6 +44,8 @@ class State:
     def digest(self) -> str | None:
         """None if there is no state."""
         if not self._head_file.is_file():
+            if (self._folder / "posts").exists():
+                raise damaged(self._head_file, "it is missing")
             return None
         return digest_bytes(self._head_file.read_bytes().replace(b"\r\n", b"\n"))
 
@@ -66,7 +70,7 @@ class State:
         seen: set[str] = set()
         for day in sorted(on_disk | self.head().days.keys()):
             if day not in on_disk:
-                raise damaged(self._day_file(day), "it is missing")
+                raise damaged(self._day_file(day), "it is missing; was it left out of a commit?")
             posts = self._read_day(day)
             for post in posts:
                 names = {f"id {post.id}", f"slug {post.slug}"}
@@ -80,32 +84,40 @@ class State:
         head: Head,
         stamps: Sequence[Stamped],
         load: Callable[[Sequence[Stamped]], list[ArchivedPost]],
-    ) -> int:
-        """Brings `head` along. Returns how many files were written."""
+    ) -> None:
+        """Brings `head` along."""
         days: dict[str, list[Stamped]] = defaultdict(list)
         for stamped in sorted(stamps, key=lambda stamped: stamped.id):
             days[stamped.day.isoformat()].append(stamped)
-        written = 0
         for day, wanted in days.items():
             stamp = digest(*(stamped.id + stamped.stamp for stamped in wanted))
             path = self._day_file(day)
             if head.days.get(day) != stamp or not path.exists():
                 posts = {post.id: post for post in self._read_day(day)} if path.exists() else {}
                 stale = [s for s in wanted if s.id not in posts or posts[s.id].stamp != s.stamp]
-                posts |= {post.id: post for post in load(stale)}
+                frozen = {s.id: posts[s.id].content for s in stale if s.frozen and s.id in posts}
+                for post in load(stale):
+                    published = post.content and (frozen.get(post.id) or post.content)
+                    posts[post.id] = replace(post, content=published)
                 lines = msgspec.json.Encoder().encode_lines(posts[key] for key in sorted(posts))
-                written += write_file(path, lines)
+                write_file(path, lines)
             head.days[day] = stamp
         head.days = dict(sorted(head.days.items()))
-        return written
 
-    def write_roster(self, head: Head, roster: Roster) -> bool:
-        data = json_bytes(roster)
+    def write_roster(self, head: Head, roster: Roster) -> None:
+        is_new = not self._head_file.is_file()
+        blogs = {} if is_new else {source.key: source.blog for source in self.roster().sources}
+        sources = (
+            s if s.listed else replace(s, blog=blogs.get(s.key, s.blog)) for s in roster.sources
+        )
+        data = json_bytes(replace(roster, sources=tuple(sources)))
         head.roster = digest_bytes(data)
-        return write_file(self._roster_file, data)
+        write_file(self._roster_file, data)
+        if is_new:  # or a run that is killed next would leave posts without one
+            self.write_head(Head())
 
-    def write_head(self, head: Head) -> bool:
-        return write_file(self._head_file, json_bytes(head))
+    def write_head(self, head: Head) -> None:
+        write_file(self._head_file, json_bytes(head))
 
     def _day_file(self, day: str) -> Path:
         return self._folder / "posts" / day[:4] / f"{day}.jsonl"

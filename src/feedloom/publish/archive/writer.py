@@ -10,8 +10,8 @@ from feedloom.domain.archived import ArchivedPost, Roster, Stamped
 from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.records import Post
 from feedloom.publish.archive.feedlify import Feed, item_revision, read_root_index, write_root_index
-from feedloom.publish.archive.files import json_bytes, write_file
-from feedloom.publish.archive.state import Head, State
+from feedloom.publish.archive.files import damaged, json_bytes, write_file
+from feedloom.publish.archive.state import STATE_FOLDER, Head, State
 from feedloom.publish.catalogue import WithHtml
 
 
@@ -30,7 +30,6 @@ class Holdings:
 
 @dataclass(slots=True)
 class Written:
-    files: int = 0
     new: dict[str, int] = field(default_factory=dict)  # posts, by folder
     state_digest: str = ""
 
@@ -50,29 +49,32 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     }
     # Whatever is damaged is found before anything is written.
     read_root_index(root)
-    for feed in feeds.values():
-        feed.ids()
+    stored = {stamped.id for stamped in holdings.stamps}
+    held = {name: feed.ids() for name, feed in feeds.items()}
+    if state.digest() is None and any(ids - stored for ids in held.values()):
+        raise damaged(root / STATE_FOLDER, "it is missing, though the data files are feedloom's")
 
     written = Written()
-    written.files += state.write_roster(head, holdings.roster)
-    written.files += state.write_posts(head, holdings.stamps, holdings.load)
-    stored = {stamped.id for stamped in holdings.stamps}
+    state.write_roster(head, holdings.roster)
+    state.write_posts(head, holdings.stamps, holdings.load)
     for name, feed in feeds.items():
         written.new[name] = feed.update(posts[name], holdings.with_html, stored.__contains__, now)
-        written.files += feed.files_changed
         head.feeds[name] = stamps[name]
+        dropped = (held[name] | set(head.dropped.pop(name, ()))) - feed.ids()
+        if dropped and holdings.origins is None:
+            head.dropped[name] = sorted(dropped)
     if holdings.origins is not None:
         head.site_rules = holdings.site_rules
         for name, origins in holdings.origins.items():
-            written.files += _write_origins(root / name, json_bytes(origins), head)
+            _write_origins(root / name, json_bytes(origins), head)
         for name in ended:
             _end_feed(root / name, feeds[name], head)
-    written.files += write_root_index(root)
+    write_root_index(root)
     head.feeds, head.generated = (
         dict(sorted(head.feeds.items())),
         dict(sorted(head.generated.items())),
     )
-    written.files += state.write_head(head)
+    state.write_head(head)
     written.state_digest = state.digest() or ""
     return written
 
@@ -86,12 +88,11 @@ def _digest(data: bytes) -> str:
     return digest_bytes(data.replace(b"\r\n", b"\n"))
 
 
-def _write_origins(folder: Path, data: bytes, head: Head) -> bool:
+def _write_origins(folder: Path, data: bytes, head: Head) -> None:
     path = folder / "feed.json"
-    if not _is_ours(folder, head) and _digest(path.read_bytes()) != _digest(data):
-        return False
-    head.generated[folder.name] = _digest(data)
-    return write_file(path, data)
+    if _is_ours(folder, head) or _digest(path.read_bytes()) == _digest(data):
+        head.generated[folder.name] = _digest(data)
+        write_file(path, data)
 
 
 def _end_feed(folder: Path, feed: Feed, head: Head) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from feedloom.domain import limits
 from feedloom.domain.errors import SourceError
 from feedloom.domain.records import Blog, Enclosure
+from feedloom.domain.text import scrub
 
 
 @dataclass(slots=True)
@@ -30,11 +31,20 @@ class Document:
     blog: Blog
     entries: list[Entry]
     ttl_seconds: int = 0
+    own_url: str = ""
+    next_url: str = ""  # of the page with older entries
+    complete: bool = False  # it says that there are none
 
 
 def check_count(items: int) -> None:
     if items > limits.ITEMS:
         raise SourceError(f"the feed has {items:,} items, over the limit of {limits.ITEMS:,} items")
+
+
+def text_in(holder: object, key: str) -> str:
+    """Of a JSON object, whatever a server has put in its place."""
+    value = holder.get(key) if isinstance(holder, dict) else None
+    return scrub(str(value)).strip() if isinstance(value, str | int | float) else ""
 
 
 def whole_number(value: object) -> int | None:

@@ -1,0 +1,46 @@
+"""The platforms, one module each. They are here because a source's key depends on them."""
+
+import re
+
+from feedloom.domain.links import host_of, link_key
+from feedloom.domain.platforms.blogger import BLOGGER
+from feedloom.domain.platforms.devto import DEVTO
+from feedloom.domain.platforms.hackernoon import HACKERNOON
+from feedloom.domain.platforms.medium import MEDIUM
+from feedloom.domain.platforms.platform import Platform
+from feedloom.domain.platforms.substack import SUBSTACK
+from feedloom.domain.platforms.wordpress import WORDPRESS
+
+PLATFORMS = {p.name: p for p in (MEDIUM, HACKERNOON, DEVTO, SUBSTACK, WORDPRESS, BLOGGER)}
+_UNKNOWN = Platform("")
+
+
+def platform_named(name: str) -> Platform:
+    return PLATFORMS.get(name, _UNKNOWN)
+
+
+def recognise(generator: str, *links: str) -> Platform:
+    hosts = [host_of(link) for link in links]
+    found = (p for p in PLATFORMS.values() if p.made(generator) or any(map(p.serves, hosts)))
+    return next(found, _UNKNOWN)
+
+
+def feed_of_handle(text: str) -> str:
+    """Of "medium:ada"; '' if the text is no handle."""
+    name, _, account = text.strip().partition(":")
+    platform = platform_named(name.strip().lower().replace(".", ""))
+    if not platform.handle or "/" in account or "@" in account.strip()[1:]:
+        return ""
+    if not (found := re.fullmatch(r"\s*@?(\w[\w.-]*)", account)):
+        raise ValueError(f"{text!r} is not a handle, such as {platform.name}:ada")
+    return platform.handle.format(found[1].lower())
+
+
+def feed_of_profile(url: str) -> str:
+    """'' if the address is no known profile page."""
+    page = re.split("[?#]", link_key(url).lower())[0].rstrip("/")
+    for platform in PLATFORMS.values():
+        for pattern, feed in platform.profiles.items():
+            if found := re.fullmatch(pattern, page):
+                return feed.format(*found.groups())
+    return ""

@@ -1,0 +1,52 @@
+"""dev.to. Its API lists articles without their bodies, and allows 30 requests a minute."""
+
+from urllib.parse import urljoin, urlsplit
+
+from feedloom.domain.entries import Entry, text_in
+from feedloom.domain.links import parameter, with_parameters
+from feedloom.domain.platforms.platform import Api, Json, Listed, Platform
+
+
+def _first_page(feed: str) -> str:
+    name = urlsplit(feed).path.rstrip("/").rpartition("/")[2]
+    return with_parameters(urljoin(feed, "/api/articles"), username=name, per_page=100, page=1)
+
+
+def _read_page(url: str, articles: list[Json]) -> tuple[list[Listed], str]:
+    listed = [
+        Listed(
+            text_in(article, "url"), urljoin(url, f"/api/articles/{int(article['id'])}"), article
+        )
+        for article in articles
+    ]
+    return listed, with_parameters(url, page=parameter(url, "page") + 1)
+
+
+def _entry(article: Json) -> Entry:
+    link = text_in(article, "url")
+    # A list has the array in `tag_list`, a single article in `tags`.
+    tags = next(
+        (v for v in (article.get("tags"), article.get("tag_list")) if isinstance(v, list)), []
+    )
+    return Entry(
+        guid=link,
+        link=link,
+        canonical=text_in(article, "canonical_url"),
+        title=text_in(article, "title"),
+        html=text_in(article, "body_html"),
+        base=link,
+        author=text_in(article.get("user"), "name"),
+        dates=(text_in(article, "published_at"),),
+        tags=tuple(map(str, tags)),
+        image=text_in(article, "cover_image"),
+    )
+
+
+DEVTO = Platform(
+    name="devto",
+    host="dev.to",
+    handle="https://dev.to/feed/{}",
+    profiles={r"dev\.to/((?!feed$|rss$)[\w-]+)": "https://dev.to/feed/{}"},
+    clutter=".highlight__panel, h2 > a[name]:first-child, h3 > a[name]:first-child",
+    api=Api(_first_page, _read_page, _entry, seconds_between=2),
+)

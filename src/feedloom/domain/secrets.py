@@ -1,0 +1,92 @@
+"""The secrets in a source's address: sending them, and keeping them out of all else."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, unquote, urlsplit
+
+from feedloom.domain.errors import SourceError
+
+MASK = "***"
+PLACEHOLDER = re.compile(r"\$\{(FEEDLOOM_SECRET_\w+)\}")
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+_TOKEN = re.compile(
+    r"""(?<=[?&;])
+        ([\w.-]*(?:token|secret|password|passwd|signature|credential|key)
+         |(?:[\w.-]*[_.-])?(?:auth|sig|pass|pwd|jwt|session|sid)|code|hash)
+        =([^&#;]+)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub("", url, count=1)
+
+
+def redact(address: str) -> str:
+    """An address as it may be shown. A ${FEEDLOOM_SECRET_…} name is no secret."""
+    if re.fullmatch(r"[\w.]+: ?@?[\w.-]*", address):  # a handle
+        return address
+    if "://" not in address:
+        return redact("://" + address).removeprefix("://")
+    return _TOKEN.sub(
+        lambda found: found[0] if PLACEHOLDER.fullmatch(found[2]) else f"{found[1]}={MASK}",
+        without_credentials(address),
+    )
+
+
+def is_private(address: str) -> bool:
+    """Whether it takes a secret to fetch this address."""
+    return redact(address) != address or "${" in address or f"={MASK}" in address
+
+
+def reveal(url: str, secrets: Mapping[str, str]) -> str:
+    """The URL to request: each ${FEEDLOOM_SECRET_…} replaced by its value."""
+
+    def value(found: re.Match[str]) -> str:
+        if not secrets.get(found[1]):
+            raise SourceError(f"{found[1]} is not set; put it in the environment or in .env")
+        in_credentials = "@" in re.split("[/?#]", url[found.end() :])[0]
+        return quote(secrets[found[1]], safe=":" if in_credentials else "%/=:")
+
+    return PLACEHOLDER.sub(value, url)
+
+
+def disguises(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
+    """Each spelling of the ${FEEDLOOM_SECRET_…} values in a URL, with the name that hides it."""
+    return {
+        spelling: found[0]
+        for found in PLACEHOLDER.finditer(url)
+        for spelling in _spellings(secrets.get(found[1], ""))
+    }
+
+
+def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
+    """What a private feed might repeat of its address, with what to put in its place."""
+    password = urlsplit(url).password or ""
+    tokens = _TOKEN.findall(url)
+    found = {
+        spelling: f"{name}={MASK}"
+        for name, value in tokens
+        for spelling in _spellings(f"{name}={value}")
+    }
+    for value in (password, *(value for _, value in tokens)):
+        # Blanking an ordinary word wherever it stands would damage posts, and give it away.
+        if len(value) >= 16 or (len(value) >= 6 and not value.isalpha()):
+            found |= dict.fromkeys(_spellings(value), MASK)
+    return found | dict.fromkeys(disguises(url, secrets), MASK)
+
+
+def _spellings(value: str) -> list[str]:
+    spellings = {value, unquote(value), quote(value, safe=""), quote(value, safe="%/=:")}
+    spellings |= {quote(spelling, safe="") for spelling in spellings}
+    return sorted(spellings - {""}, key=len, reverse=True)
+
+
+def substitute(text: str, replacements: Mapping[str, str]) -> str:
+    if not replacements:
+        return text
+    longest_first = sorted(replacements, key=len, reverse=True)
+    # Whole values only: a short secret is also a part of many innocent words.
+    values = "|".join(map(re.escape, longest_first))
+    pattern = rf"(?:(?<![^\W_])|(?<=%[23][0-9A-Fa-f]))(?:{values})(?![^\W_])"
+    return re.sub(pattern, lambda found: replacements[found[0]], text)

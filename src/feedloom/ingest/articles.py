@@ -1,0 +1,65 @@
+"""The post in its own web page."""
+
+import json
+from contextlib import suppress
+
+from selectolax.lexbor import LexborHTMLParser
+
+from feedloom.domain.entries import Entry
+from feedloom.domain.errors import SourceError
+from feedloom.domain.links import web_link
+from feedloom.domain.platforms.hackernoon import story_entry, story_in
+from feedloom.ingest.jobs import NO_EXTRACTOR
+from feedloom.ingest.nesting import too_deep
+
+
+def hackernoon_story(html: str, url: str) -> tuple[Entry, str] | None:
+    """The story in the page's data, and its author's handle."""
+    if "__NEXT_DATA__" not in html or too_deep(html):
+        return None
+    page = LexborHTMLParser(html)
+    script = page.css_first("script#__NEXT_DATA__")
+    with suppress(ValueError, TypeError, AttributeError, RecursionError):
+        if script and (story := story_in(json.loads(script.text()))) and "profile" in story:
+            entry = story_entry(story, url or _meta(page, 'meta[property="og:url"]', "content"))
+            rendered = page.css_first(".story-body .prose")
+            entry.html = entry.html or (rendered.inner_html if rendered else "") or ""
+            entry.canonical = _meta(page, 'link[rel="canonical"]', "href")
+            return (entry, str(story["profile"].get("handle", ""))) if entry.html else None
+    return None
+
+
+def _meta(page: LexborHTMLParser, selector: str, attribute: str) -> str:
+    node = page.css_first(selector)
+    return web_link(node.attrs.sget(attribute)) if node else ""
+
+
+def read_article(html: str, url: str) -> Entry:
+    if story := hackernoon_story(html, url):
+        return story[0]
+    try:
+        import trafilatura
+    except ImportError:
+        raise SourceError(NO_EXTRACTOR) from None
+    if too_deep(html):
+        raise SourceError("the page is over the limit of nesting")
+    text = trafilatura.extract(
+        html,
+        url=url,
+        output_format="html",
+        include_comments=False,
+        include_formatting=True,
+        include_images=True,
+        include_links=True,
+    )
+    if not text:
+        raise SourceError("the page holds no article")
+    page = LexborHTMLParser(html)
+    heading = page.css_first("article h1, main h1") or page.css_first("h1")
+    return Entry(
+        link=url,
+        canonical=_meta(page, 'link[rel="canonical"]', "href"),
+        title=heading.text() if heading else "",
+        html=text.replace("<graphic ", "<img "),
+        base=url,
+    )

@@ -1,0 +1,1 @@
+"""Posts from files: the platforms' exports, saved feeds and saved pages."""

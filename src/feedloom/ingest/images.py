@@ -1,0 +1,64 @@
+"""Downloads the pictures of posts."""
+
+import asyncio
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+
+from feedloom.config.site import Site
+from feedloom.domain import limits
+from feedloom.domain.errors import SourceError
+from feedloom.domain.records import Download
+from feedloom.ingest.client import Client, Request
+from feedloom.ingest.politeness import Paused, Politeness
+
+# By content, since a server's word is no guard. SVG is not here: it can hold scripts.
+_KINDS = {
+    ".png": rb"\x89PNG\r\n",
+    ".jpg": rb"\xff\xd8\xff",
+    ".gif": rb"GIF8[79]a",
+    ".webp": rb"RIFF....WEBP",
+    ".avif": rb"....ftypavi[fs]",
+}
+_AT_ONCE = 16
+
+
+def download_images(
+    site: Site,
+    pauses: Mapping[str, datetime],
+    urls: Iterable[str],
+    take: Callable[[Download], None],
+) -> dict[str, datetime]:
+    """Each is handed to `take` as it arrives. Returns the pauses, with any that were asked for."""
+    politeness = Politeness(pauses)
+
+    async def download_all() -> None:
+        client = Client(site, politeness, ready=lambda: asyncio.sleep(0))
+        waiting = iter(urls)
+
+        async def work() -> None:
+            for url in waiting:
+                take(await _download(client, url))
+
+        try:
+            await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+        finally:
+            await client.close()
+
+    asyncio.run(download_all())
+    return politeness.pauses
+
+
+async def _download(client: Client, url: str) -> Download:
+    try:
+        data = (
+            await client.get(Request(url, accept="image/*", most_bytes=limits.IMAGE_BYTES))
+        ).body
+    except Paused as pause:
+        return Download(url, problem=f"{pause} has asked for a pause", may_pass=True)
+    except SourceError as error:
+        return Download(url, problem=str(error), may_pass=not error.is_lasting)
+    for suffix, signature in _KINDS.items():
+        if re.match(signature, data, re.DOTALL):
+            return Download(url, data, suffix)
+    return Download(url, problem="it is not a PNG, JPEG, GIF, WebP or AVIF image")

@@ -1,0 +1,98 @@
+"""The requests for one source: with its secrets, and parsed without them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import feed_address
+from feedloom.domain.records import Source
+from feedloom.domain.secrets import confidences, disguises, redact, reveal, substitute
+from feedloom.ingest.client import Client, Request, Response
+from feedloom.ingest.jobs import Job, Reading
+from feedloom.ingest.parsers import Parsers
+from feedloom.ingest.politeness import Politeness
+
+_WAITING_BYTES = 16 * 1024 * 1024
+
+KnownDigests = Callable[[Source], Awaitable[frozenset[str]]]
+
+
+class Backlog:
+    """The bytes that wait to be parsed and stored. While they are many, no request starts."""
+
+    def __init__(self) -> None:
+        self.room = asyncio.Event()
+        self.room.set()
+        self._bytes = 0
+
+    def add(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes < _WAITING_BYTES:
+            self.room.set()
+        else:
+            self.room.clear()
+
+
+@dataclass(frozen=True, slots=True)
+class Tools:
+    """What all visits share."""
+
+    client: Client
+    politeness: Politeness
+    parsers: Parsers
+    backlog: Backlog
+    known_digests: KnownDigests
+
+
+class Visit:
+    def __init__(self, site: Site, source: Source, tools: Tools) -> None:
+        self.site = site
+        self.source = source
+        self.secrets = site.environment.secrets
+        self.address = feed_address(source.url)
+        self.requests = 0
+        self._tools = tools
+        self._held_bytes = 0
+
+    async def get(self, request: Request) -> Response:
+        self.requests += 1
+        self.let_go()
+        url, login = (reveal(u, self.secrets) for u in (request.url, self.address))
+        response = await self._tools.client.get(replace(request, url=url, login=login))
+        self._held_bytes = len(response.body)
+        self._tools.backlog.add(self._held_bytes)
+        return response
+
+    def let_go(self) -> None:
+        """Of the last response, which is now stored or of no more use."""
+        self._tools.backlog.add(-self._held_bytes)
+        self._held_bytes = 0
+
+    async def read(self, response: Response) -> Reading:
+        known = await self._tools.known_digests(self.source)
+        return await self._tools.parsers.read(replace(self._job(response), known_digests=known))
+
+    async def read_article(self, response: Response) -> Reading:
+        job = replace(self._job(response), kind="article", platform=self.source.blog.platform)
+        return await self._tools.parsers.read(job)
+
+    async def read_record(self, body: bytes, platform: str) -> Reading:
+        job = Job(body, "", "application/json; charset=utf-8", kind="record", platform=platform)
+        return await self._tools.parsers.read(job)
+
+    def disguised(self, url: str) -> str:
+        return substitute(url, disguises(self.address, self.secrets))
+
+    def paused_until(self, url: str) -> datetime | None:
+        return self._tools.politeness.paused_until(urlsplit(url).hostname or "")
+
+    def _job(self, response: Response) -> Job:
+        return Job(
+            body=response.body,
+            url=redact(self.disguised(response.url)),
+            content_type=response.content_type,
+            confidences=confidences(self.address, self.secrets),
+        )

@@ -1,0 +1,1 @@
+"""The Markdown output, plain or for a static site generator."""

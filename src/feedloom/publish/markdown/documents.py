@@ -1,0 +1,55 @@
+"""One post as a Markdown file."""
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import datetime, tzinfo
+from html import escape
+
+from feedloom.domain.records import Post
+from feedloom.publish.markdown.converting import to_markdown
+from feedloom.publish.markdown.flavors import Flavor, FrontMatter
+
+# JSON's strings are YAML's too, but for these: YAML ends a line at them, or refuses them.
+_NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+
+def whole_html(post: Post, html: str) -> str:
+    """With what the feed gave beside the text: files, and the way to the rest of a teaser."""
+    parts = [html]
+    for file in post.enclosures:
+        if escape(file.url) in html:
+            continue
+        if not file.type.startswith("image/"):
+            parts.append(f'<p><a href="{escape(file.url)}">{escape(file.name)}</a></p>')
+        elif "<img" not in html:
+            parts.insert(0, f'<p><img src="{escape(file.url)}" alt=""></p>')
+    if post.teaser and post.url:
+        parts.append(f'<p><a href="{escape(post.url)}">Read the rest</a></p>')
+    return "".join(parts)
+
+
+def document(flavor: Flavor, post: Post, html: str, images: Mapping[str, str], zone: tzinfo) -> str:
+    front_matter = flavor.front_matter(post, post.published.astimezone(zone))
+    body = to_markdown(
+        html, for_generator=flavor.is_generator, images=images, footnotes=flavor.footnotes
+    )
+    body = flavor.finish(front_matter, body)
+    return "\n\n".join(filter(None, (f"---\n{_yaml(front_matter)}---", body))) + "\n"
+
+
+def _yaml(values: FrontMatter, indent: str = "") -> str:
+    lines = []
+    for key, value in values.items():
+        if isinstance(value, dict):
+            lines.append(f"{key}:\n{_yaml(value, indent + '  ')}")
+        elif isinstance(value, datetime):
+            lines.append(f"{indent}{key}: {value.isoformat().replace('+00:00', 'Z')}\n")
+        else:
+            text = json.dumps(value, ensure_ascii=False)
+            lines.append(f"{indent}{key}: {_NOT_YAML.sub(_escaped, text)}\n")
+    return "".join(lines)
+
+
+def _escaped(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"

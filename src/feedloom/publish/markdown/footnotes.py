@@ -1,0 +1,53 @@
+"""Finds a post's footnotes, so that they can be written as Markdown's."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+_LABEL = re.compile(r"\[?\d{1,3}\]?")
+
+
+def take_footnotes(body: LexborNode, opening: str, closing: str) -> list[str]:
+    """Puts each note's number between these marks in the text. Returns the HTML of the notes."""
+    places = {node.id: (place, node) for place, node in enumerate(body.css("[id], a[href]"))}
+    order = {node.mem_id: place for place, node in enumerate(body.css("[id], a[href]"))}
+    notes: dict[int, LexborNode] = {}
+    calls = []
+    for link in body.css('a[href^="#"]'):
+        place, target = places.get(link.attrs.sget("href")[1:], (-1, None))
+        note = target and _note_around(target)
+        if note and place > order[link.mem_id] and _LABEL.fullmatch(link.text().strip()):
+            notes.setdefault(note.mem_id, note)
+            calls.append((link, list(notes).index(note.mem_id) + 1))
+    inside = {node.mem_id for note in notes.values() for node in list(note.traverse())[1:]}
+    if inside & notes.keys() or any(note.css_first("pre") for note in notes.values()):
+        return []
+    for link, number in calls:
+        alone = link.parent and link.parent.tag == "sup" and link.parent.text() == link.text()
+        (link.parent if alone and link.parent else link).replace_with(f"{opening}{number}{closing}")
+    return [_take(note) for note in notes.values()]
+
+
+def _note_around(target: LexborNode) -> LexborNode | None:
+    """The target is the note itself, or its number."""
+    node: LexborNode | None = target
+    while node and node.tag in ("a", "sup", "span", "b", "strong"):
+        node = node.parent
+    return node if node and node.tag in ("li", "p", "div", "aside") else None
+
+
+def _take(note: LexborNode) -> str:
+    for link in reversed(note.css('a[href^="#"], a[id]:not([href])')):
+        if len(link.text().strip()) <= 5:  # the way back
+            link.decompose()
+    html, holder = note.inner_html or "", note.parent
+    note.decompose()
+    while (
+        holder
+        and holder.tag != "body"
+        and not holder.text().strip()
+        and not holder.css_first("img")
+    ):
+        emptied, holder = holder, holder.parent
+        emptied.decompose()
+    return html

@@ -1,0 +1,124 @@
+"""Reduces sanitised HTML to what Markdown can say, losing no words."""
+
+import re
+import unicodedata
+
+from selectolax.lexbor import LexborNode
+
+_RAISED = str.maketrans("0123456789+-−=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ")
+_LOWERED = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
+_BOLD = ("strong", "b")
+_ITALIC = ("em", "i", "var", "dfn", "cite")
+_STRUCK = ("del", "s", "strike")
+_EMPHASIS = ", ".join((*_BOLD, *_ITALIC, *_STRUCK))
+_BLOCKS = "p, div, figure, pre, ul, ol, table, blockquote, h1, h2, h3, h4, h5, h6, hr"
+_HOLDS_CODE = {"body", "div", "section", "article", "figure", "blockquote", "li", "ul", "ol"}
+# The converter keeps these as they are in some places, such as an image in a heading.
+_LOOKALIKES = str.maketrans("<>[]{}`\\|*\n", "‹›()()'//× ")
+_IN_URLS = str.maketrans({character: f"%{ord(character):02X}" for character in "(){}|`"})
+
+
+def simplify(body: LexborNode) -> None:
+    for node in body.css("[alt], [title], [href], [src]"):
+        for name, value in node.attributes.items():
+            if value and name in ("alt", "title"):
+                node.attrs[name] = value.translate(_LOOKALIKES)
+            elif value and name in ("href", "src"):
+                node.attrs[name] = value.translate(_IN_URLS)
+    for code in body.css("pre"):
+        _lift(code)
+    for node in reversed(body.css("a div, a figure, a p")):
+        node.insert_after(" " if node.text().strip() else "")
+        node.unwrap(delete_empty=True)
+    for node in body.css('a[href^="#"]'):
+        _unlink_anchor(node)
+    for node in reversed(body.css("sup, sub")):
+        _raise_or_lower(node)
+    for node in reversed(body.css("figcaption, caption")):
+        _unwrap(node.css(", ".join(_ITALIC)))  # a caption is set in italics as a whole
+    for node in reversed(body.css(_EMPHASIS)):
+        _fit_emphasis(node)
+
+
+def _unwrap(nodes: list[LexborNode]) -> None:
+    for node in reversed(nodes):
+        node.unwrap(delete_empty=True)
+
+
+def _lift(code: LexborNode) -> None:
+    """A code block keeps its lines only outside tables, headings, links and emphasis."""
+    outermost, node = None, code.parent
+    while node and node.tag != "body":
+        outermost, node = outermost if node.tag in _HOLDS_CODE else node, node.parent
+    if outermost is None:
+        return
+    holders = [node for node in outermost.traverse() if node.tag not in _HOLDS_CODE | {"pre"}]
+    in_table = {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption"}
+    for node in reversed(holders):
+        if node.tag in in_table or (node.css_first("pre") is not None):
+            node.insert_after(node.parser.create_node("p"))
+            node.unwrap(delete_empty=True)
+
+
+def _unlink_anchor(node: LexborNode) -> None:
+    text = node.text().strip()
+    if text.isdigit():
+        node.replace_with(f"[{text}]")
+    elif any(character.isalnum() for character in text) or node.css_first("img"):
+        node.unwrap()
+    else:  # a footnote's arrow back
+        node.replace_with("")
+
+
+def _fit_emphasis(node: LexborNode) -> None:
+    """Markdown's marks work around words on one line, and not within marks of their own kind."""
+    kind = next(names for names in (_BOLD, _ITALIC, _STRUCK) if node.tag in names)
+    outer = node.parent
+    while outer and outer.tag not in (*kind, "body"):
+        outer = outer.parent
+    nested = outer is not None and outer.tag != "body"
+    if nested or node.css_first(f"br, {_BLOCKS}") or not any(map(str.isalnum, node.text())):
+        node.unwrap(delete_empty=True)
+        return
+    while (twin := node.next) and twin.tag in kind:
+        for child in list(twin.iter(include_text=True)):
+            node.insert_child(child)
+        twin.decompose()
+    _free_punctuation(node)
+
+
+def _raise_or_lower(node: LexborNode) -> None:
+    """Or else ten cubed would read 103."""
+    text = node.text()
+    if node.css_first("a, img") or re.fullmatch(r"\s*|\[.*\]|st|nd|rd|th|TM|\W+", text):
+        return
+    small = text.translate(_RAISED if node.tag == "sup" else _LOWERED)
+    mark = "^" if node.tag == "sup" else "_"
+    node.replace_with(small if not set(small) & set(text) else f"{mark}({text})")
+
+
+def _free_punctuation(node: LexborNode) -> None:
+    """Markdown cannot open emphasis between a letter and punctuation, as in b*(x)*y."""
+    first = node.first_child
+    if first and first.is_text_node and _edge(node.prev, -1).isalnum():
+        text = first.text()
+        if count := _punctuation(text):
+            node.insert_before(text[:count])
+            first.replace_with(text[count:])
+    last = node.last_child
+    if last and last.is_text_node and _edge(node.next, 0).isalnum():
+        text = last.text()
+        if count := _punctuation(text[::-1]):
+            node.insert_after(text[-count:])
+            last.replace_with(text[:-count])
+
+
+def _edge(node: LexborNode | None, index: int) -> str:
+    text = node.text() if node else ""
+    return text and text[index]
+
+
+def _punctuation(text: str) -> int:
+    """How many characters of punctuation the text starts with."""
+    marks = (unicodedata.category(character)[0] in "PS" for character in text)
+    return next((count for count, is_mark in enumerate(marks) if not is_mark), len(text))

@@ -1,0 +1,82 @@
+"""Fetches the posts that are too old for a feed."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import SourceError
+from feedloom.domain.platforms import platform_named
+from feedloom.domain.records import Source
+from feedloom.domain.secrets import redact
+from feedloom.ingest.history import History
+from feedloom.services.locks import exclusively
+from feedloom.services.opening import refresh
+from feedloom.services.poller import polling
+from feedloom.services.reporting import Reporter
+from feedloom.services.sources import find_source
+from feedloom.services.sync import sync
+from feedloom.store import history
+from feedloom.store.sources import all_sources
+
+
+@dataclass
+class Backfilled:
+    source: Source
+    gains: history.Gains = field(default_factory=history.Gains)
+    pages: int = 0
+    stopped_at: str = ""
+    why: str = ""
+    failed: bool = False
+    unfinished: bool = False
+
+
+def backfill(
+    site: Site, reporter: Reporter, text: str | None, most_pages: int
+) -> Iterator[Backfilled]:
+    # What the feed holds now may be news, so it comes the usual way.
+    sync(site, reporter, [text] if text else ())
+    polled = [source for source in all_sources() if source.polled]
+    for source in [find_source(text, polled)] if text else polled:
+        if not source.polling.fetch_url:
+            why = source.polling.error or "its feed has not been read"
+            yield Backfilled(source, stopped_at=source.shown_url, why=why, failed=True)
+            continue
+        with exclusively(site, "backfill", reporter):
+            result = asyncio.run(_backfill(site, reporter, source, most_pages))
+        refresh(site, reporter)
+        yield result
+
+
+async def _backfill(site: Site, reporter: Reporter, source: Source, most_pages: int) -> Backfilled:
+    result = Backfilled(source)
+    async with polling(site) as poller:
+        call = poller.database.call
+        with poller.crawler.visit(source) as visit:
+            pages = History(visit, await call(partial(history.whole_posts, source)))
+            url = await call(partial(history.resume_point, source)) or pages.first_page()
+            try:
+                async for step in pages.steps(url):
+                    now = datetime.now(UTC)
+                    store = partial(history.store_history, source, step.items, now, step.resume_at)
+                    result.gains.add(await call(store))
+                    url, result.why = step.resume_at or url, step.why_ended
+                    result.pages += step.ends_page
+                    if step.ends_page and step.resume_at:
+                        if result.pages >= most_pages:
+                            result.why, result.unfinished = (
+                                "that is as many pages as one run reads",
+                                True,
+                            )
+                            break
+                        reporter.notice(
+                            f"{source.name}: page {result.pages}, {result.gains.new:,} older so far"
+                        )
+            except SourceError as error:
+                result.why, result.failed, result.unfinished = str(error), True, True
+    result.stopped_at = redact(url)
+    if advice := platform_named(source.blog.platform).advice:
+        reporter.notice(advice)
+    return result

@@ -1,0 +1,133 @@
+"""Writes the Markdown, and settles the files that both their author and their blog have changed."""
+
+import difflib
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, partial
+from pathlib import Path
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.records import Download, Post, PostState
+from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.markdown.flavors import FLAVORS
+from feedloom.publish.markdown.pictures import Pictures
+from feedloom.publish.markdown.writer import MarkdownWriter
+from feedloom.publish.output import Keeping, OutputFolder
+from feedloom.services.locks import exclusively
+from feedloom.services.posts import catalogue_of, find_copies
+from feedloom.services.reporting import Reporter
+from feedloom.store import sources as stored
+from feedloom.store.posts import states_by_id
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    path: Path
+    copy: Path | None  # of what was there
+
+
+@contextmanager
+def markdown_writer(
+    site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool = False
+) -> Iterator[MarkdownWriter]:
+    flavor = FLAVORS[site.settings.markdown.flavor]
+    # In an author's own site, a slip in the settings must not take posts down.
+    slips = () if flavor.is_generator else (PostState.FILTERED, PostState.UNLISTED)
+    withdrawn = (PostState.HIDDEN, PostState.DUPLICATE, *slips)
+    states = cache(states_by_id)
+    keeping = Keeping(lambda post: post in states(), lambda post: states().get(post) in withdrawn)
+    path = site.output_folder("markdown")
+    with ExitStack() as stack:
+        pictures = None
+        if site.settings.markdown.images == "download":
+            images = OutputFolder(
+                (path / flavor.images_folder).resolve(), "images", keeping, dry_run
+            )
+            download = None if dry_run else partial(_download, site)
+            pictures = Pictures(flavor, stack.enter_context(images), download)
+        folder = stack.enter_context(OutputFolder(path, "markdown", keeping, dry_run))
+        yield MarkdownWriter(site.settings, catalogue, folder, pictures)
+    for url, problem in pictures.problems.items() if pictures else ():
+        reporter.notice(f"The picture {url} stays a link: {problem}")
+
+
+def _download(site: Site, urls: Iterable[str], take: Callable[[Download], None]) -> None:
+    from feedloom.ingest.images import download_images
+
+    known = stored.pauses()
+    if (pauses := download_images(site, known, urls, take)) != known:
+        stored.save_pauses(pauses)
+
+
+def differences(site: Site, reporter: Reporter, text: str | None) -> list[str]:
+    """From the author's file to upstream's version: of one post, or of all that both changed."""
+    with markdown_writer(site, reporter, catalogue_of(site), dry_run=True) as writer:
+        posts = (
+            [_find(site, writer, text)] if text else [p for p in writer.posts if writer.offer(p)]
+        )
+        diffs = []
+        for post, theirs in writer.render(posts):
+            name = writer.names[post.id]
+            path = writer.folder.path / name
+            yours = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+            if not text:
+                writer.folder.write(name, theirs)
+            if text or name in writer.folder.changes.kept:
+                sides = (
+                    yours.splitlines(),
+                    theirs.splitlines(),
+                    f"{name} (yours)",
+                    f"{name} (upstream)",
+                )
+                diffs.append("\n".join(difflib.unified_diff(*sides, lineterm="")))
+    return list(filter(None, diffs))
+
+
+def take(
+    site: Site, reporter: Reporter, texts: Sequence[str], deleted: bool, mine: bool
+) -> list[Taken]:
+    """Upstream's version replaces each file; with `mine`, it only counts as seen."""
+    with (
+        exclusively(site, "build", reporter),
+        markdown_writer(site, reporter, catalogue_of(site)) as writer,
+    ):
+        folder = writer.folder
+        posts = [_find(site, writer, text) for text in texts]
+        if deleted:
+            missing = folder.entries().keys() - set(folder.present())
+            posts += [post for post in writer.posts if writer.names[post.id] in missing]
+        taken = []
+        for post, theirs in writer.render(posts):
+            name = writer.names[post.id]
+            path, copy = folder.path / name, None
+            if mine:
+                writer.offer(post)
+                folder.settle(name, theirs.encode())
+            else:
+                folder.forget(name)
+                if path.is_file() and path.read_bytes() != theirs.encode():
+                    copy = (
+                        site.state_folder
+                        / f"replaced/{datetime.now(UTC):%Y%m%d-%H%M%S}-{path.name}"
+                    )
+                    copy.parent.mkdir(exist_ok=True)
+                    shutil.move(path, copy)
+            taken.append(Taken(path, copy))
+        folder.changes.deleted.clear()
+        writer.write(lambda steps: None)
+    return taken
+
+
+def _find(site: Site, writer: MarkdownWriter, text: str) -> Post:
+    """By its file too."""
+    for post in writer.posts if text.endswith(".md") else ():
+        if Path(writer.names[post.id]).name == Path(text).name:
+            return post
+    found = find_copies(site, text)[0]
+    if found.id not in writer.names:
+        raise FeedloomError(f"“{found.title}” has no Markdown file: {found.reason}")
+    return found
