@@ -2,13 +2,16 @@ PYTHON ?= python3
 DATABASE ?= sqlite
 BIN := .venv/bin
 
-.PHONY: run test lint format docs bench pins
+.PHONY: run test generators lint format docs bench pins
 
 run: .venv/ready  ## Make a site in demo/ from sample blogs, or from FEEDS="URL ..."
 	@set -f; feeds='$(value FEEDS)'; $(BIN)/python examples/demo.py $$feeds
 
 test: .venv/ready  ## Run the tests; DATABASE=postgres runs them on PostgreSQL
 	$(BIN)/pytest -n auto --database $(DATABASE)
+
+generators:  ## Install Eleventy and Astro for the tests; needs npm
+	npm install --prefix tests/generators --no-package-lock --no-audit --no-fund
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -27,7 +27,9 @@ _TEASER_LINK = re.compile(
 _LAST_WORDS = re.compile(
     r"(?i)originally|first (on|appeared|pub|posted)|read (all|more|the)|continue r"
 )
-_HEADING_FIRST = re.compile(r"(?i)\s*(<(div|section|article|header)[^>]*>\s*)*(<figure|<h[1-4])")
+_HEADING_FIRST = re.compile(
+    r"(?i)\s*(<(html|body|div|section|article|header)[^>]*>\s*)*(<figure|<h[1-4])"
+)
 _LONGEST_FOOTER = 700
 _HEADINGS = "h1, h2, h3, h4"
 

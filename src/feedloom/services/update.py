@@ -143,7 +143,7 @@ def _choose(
 ) -> tuple[list[Post], set[int]]:
     """A feed's posts, newest first, and the numbers of all that pass its rules.
 
-    What the feed has ever held stays, though its origin be gone, unless a rule or `hide` now says no.
+    What it has ever held stays, even if the origin is gone, unless a rule or `hide` says no.
     """
     passing: set[int] = set()
     admitted: set[int] = set()

@@ -32,9 +32,13 @@ def read_medium(names: Sequence[str], text_of: Callable[[str], str]) -> Export:
             else:
                 yield entry
 
-    profiles = (_value(LexborHTMLParser(text_of(name)), "a.p-author", "href") for name in names)
-    profile = next(filter(feed_of_profile, profiles), "")
-    export = Export(Blog(platform=MEDIUM.name), (profile,) if profile else (), entries)
+    pages = (LexborHTMLParser(text_of(name)) for name in names)
+    authors = ((_value(p, "a.p-author"), _value(p, "a.p-author", "href")) for p in pages)
+    author, profile = next((pair for pair in authors if feed_of_profile(pair[1])), ("", ""))
+    blog = Blog(
+        author and f"Stories by {author} on Medium", web_link(profile), platform=MEDIUM.name
+    )
+    export = Export(blog, (profile,) if profile else (), entries)
     return export
 
 
@@ -47,6 +51,10 @@ def _entry(page: LexborHTMLParser) -> Entry:
     guid = _value(page, "footer a:has(time.dt-published)", "href")
     link = web_link(_value(page, "a.p-canonical", "href") or guid)
     body = page.css_first("section[data-field=body]")
+    # Code's lines end in <br>, so in a file that was tidied, line breaks are not its own.
+    for block in page.css("pre:has(> code)"):
+        if block.first_child and block.first_child.is_empty_text_node:
+            block.inner_html = re.sub(r"^ +|\n *", "", block.inner_html or "")
     return Entry(
         guid=guid,
         link=link,

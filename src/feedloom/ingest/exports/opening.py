@@ -32,7 +32,7 @@ def open_export(path: Path) -> Export | None:
         return read_medium([path.name], lambda _: text)
     if story := hackernoon_story(text, ""):
         entry, handle = story
-        addresses = (f"{HACKERNOON.name}:{handle}",) if handle else ()
+        addresses: tuple[str, ...] = (f"{HACKERNOON.name}:{handle}",) if handle else ()
         return Export(Blog(platform=HACKERNOON.name), addresses, lambda _: [entry])
     if document := read_document(text, ""):
         addresses = tuple(filter(None, (document.own_url, document.blog.home_url)))

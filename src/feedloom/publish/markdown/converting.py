@@ -27,7 +27,7 @@ _OPTIONS = ConversionOptions(
 _SPECIAL = re.compile(r"[\\`*_\[\]<>~|]|&(?=#?\w+;)|#$")
 _CODE = {"pre", "code", "kbd", "samp", "tt"}
 # Unicode's non-characters stand in for what the converter would leave bare, or escape wrongly.
-_BANG, _AMPERSAND, _BRACE, _DOLLAR, _COLON, _NOTE, _NOTE_END = _STAND_INS = "".join(
+_BANG, _AMPERSAND, _BRACE, _DOLLAR, _COLON, _NOTE, _NOTE_END = tuple(
     map(chr, range(0xFDD0, 0xFDD7))
 )
 _RISKS = (
@@ -52,7 +52,7 @@ def to_markdown(
     footnotes: bool = False,
 ) -> str:
     """`images` gives other addresses for pictures."""
-    body = _parsed(re.sub(f"[{_STAND_INS}]", "", html))
+    body = _parsed(re.sub("[\ufdd0-\ufdd6]", "", html))
     for image in body.css("img[src]") if images else ():
         image.attrs["src"] = (images or {}).get(source := image.attrs.sget("src"), source)
     notes = take_footnotes(body, _NOTE, _NOTE_END) if footnotes and 'href="#' in html else []

@@ -81,8 +81,8 @@ class MarkdownWriter:
         taken = set(files)
         names = {}
         for post in self.posts:
-            name = by_id.get(post.id) or by_mark.pop(_mark(post), None)
-            if name is None and (name := self._file(post, post.slug)) in taken:
+            name = by_id.get(post.id) or by_mark.pop(_mark(post), "")
+            if not name and (name := self._file(post, post.slug)) in taken:
                 name = self._file(post, f"{post.slug}-{post.id[:8]}")
             names[post.id] = name
         return names

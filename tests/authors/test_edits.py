@@ -1,0 +1,134 @@
+import shutil
+
+import pytest
+
+from support.feeds import item, prose, rss
+from support.hosts import Reply
+
+HUGO = {"flavor": "hugo"}
+PNG = b"\x89PNG\r\n\x1a\n picture"
+
+
+def posts(site):
+    return sorted(path.name for path in (site.path / "content/posts").glob("*.md"))
+
+
+def test_an_edit_stays_and_is_named_only_when_upstream_changed_too(site, host):
+    url = host.serve("/feed", rss(item("Radio"), item("Beans")))
+    site.configure(url, markdown=HUGO).run("run")
+    radio = site.path / "content/posts/radio.md"
+    radio.write_text(mine := radio.read_text() + "My addition.\n")
+    site.configure(url, markdown=HUGO | {"images": "download"})
+    assert site.run("build").stderr == site.run("diff").stdout == ""
+
+    host.serve(
+        "/feed", rss(item("Radio", description="Mended"), item("Beans", description="Mended"))
+    )
+    site.sync()
+    before = site.files("content")
+    assert site.run("build", "--dry-run").stdout.splitlines() == [
+        "write   content/posts/beans.md",
+        "keep    content/posts/radio.md (yours, though it has changed upstream)",
+    ]
+    assert site.files("content") == before
+    assert "radio.md" in site.run("build").stderr
+    assert (radio.read_text(), "Mended" in site.read("content/posts/beans.md")) == (mine, True)
+    assert {"-My addition.", "+Mended"} <= set(site.run("diff").stdout.splitlines())
+
+    site.run("take", radio, "--mine")
+    assert (site.run("build").stderr, radio.read_text()) == ("", mine)
+    copy = site.run("take", "radio").stdout.split()[-1]
+    assert (site.read(copy), radio.read_text().endswith("Mended\n")) == (mine, True)
+
+
+def test_a_deleted_or_renamed_file_does_not_come_back_and_a_strangers_is_not_touched(site, host):
+    url = host.serve("/feed", rss(item("Radio"), item("Beans"), item("Mine")))
+    (folder := site.path / "content/posts").mkdir(parents=True)
+    (folder / "mine.md").write_text("Written here first")
+    site.configure(url, markdown=HUGO).run("run")
+    (folder / "radio.md").unlink()
+    (folder / "beans.md").rename(folder / "runner-beans.md")
+    host.serve("/feed", rss(item("Radio", description="Edited")))
+    site.run("hide", "beans"), site.run("build"), site.run("unhide", "beans")
+    assert "2 files left deleted" in site.run("run", "--force").stdout
+    assert (posts(site), (folder / "mine.md").read_text()) == (
+        ["mine.md", "runner-beans.md"],
+        "Written here first",
+    )
+    site.run("take", "radio")
+    assert "Edited" in site.read("content/posts/radio.md")
+    site.run("take", "--deleted")
+    assert "beans.md" in posts(site)
+
+
+def test_a_file_goes_only_when_its_post_is_hidden_or_merged(site, host):
+    copy = host.serve(
+        "/b", rss(item("Radio", 2, link="/r", description=prose("x")), item("Beans"), item("Spam"))
+    )
+    site.configure(copy, markdown=HUGO).run("run")
+    site.configure(markdown=HUGO).run("build")
+    assert posts(site) == ["beans.md", "radio.md", "spam.md"]
+    site.configure(
+        copy, host.serve("/a", rss(item("Radio", description=prose("x")))), markdown=HUGO
+    )
+    site.run("hide", "spam"), site.run("run")
+    assert posts(site) == ["beans.md", "radio-2025-03-01.md"]
+
+
+@pytest.mark.parametrize("flavor", ["plain", "jekyll"])
+def test_all_this_holds_on_a_fresh_checkout_without_database_or_archive(
+    site, new_site, host, flavor
+):
+    def notes(day, text):
+        return item("Notes", day, guid=str(day), link=f"/{day}", description=text)
+
+    settings = {"markdown": {"flavor": flavor, "dir": "md"}}
+    url = host.serve("/feed", rss(notes(8, "Second"), notes(1, "First"), item("Beans")))
+    site.configure(url, **settings).run("run")
+    next((site.path / "md").rglob("*beans.md")).unlink()
+    fresh = new_site().configure(url, **settings)
+    shutil.copytree(site.path / "md", fresh.path / "md")
+    host.serve("/feed", rss(notes(15, "Third"), notes(8, "Mended"), item("Beans")))
+    assert fresh.run("run").stderr.count("Left") == 0
+    texts = [
+        data.split()[-1]
+        for name, data in fresh.files("md").items()
+        if "notes" in name or "beans" in name
+    ]
+    assert sorted(texts) == [b"First", b"Mended", b"Third"]
+
+
+def test_pictures_are_saved_once_and_a_failure_keeps_the_link(site, new_host):
+    host, private = new_host("127.0.0.2"), new_host("127.0.0.3")
+    site.env["FEEDLOOM_ALLOW_NETWORKS"] = "127.0.0.2"
+    failing = {
+        host.serve("/gone", Reply(status=404)): "404",
+        host.serve("/huge", PNG + bytes(11 << 20)): "size limit of 10 MB",
+        host.serve("/script", "<svg onload=x()>"): "not a PNG",
+        private.serve("/inside", PNG): "allow_networks",
+    }
+    html = "".join(f'<img src="{url}">' for url in (host.serve("/good", PNG), *failing))
+    flaky = item("Beans", description=f'<img src="{host.serve("/flaky", Reply(status=500))}">')
+    url = host.serve("/feed", rss(item("Radio", description=html), flaky))
+    problems = site.configure(url, markdown={"images": "download"}).run("run").stderr.splitlines()
+    text = site.read("markdown/posts/radio.md")
+    for link, cause in failing.items():
+        assert f"]({link})" in text
+        assert any(link in line and cause in line for line in problems)
+    [saved] = site.path.glob("markdown/images/*/*.png")
+    assert f"](../images/{saved.parent.name}/{saved.name})" in text
+
+    host.serve("/flaky", PNG)
+    site.run("build")
+    assert "../images/" in site.read("markdown/posts/beans.md")
+    assert (host.paths.count("/good"), private.requests) == (1, [])
+    site.run("hide", "radio"), site.run("build")
+    assert not saved.exists()
+
+
+def test_init_github_in_a_generators_project_commits_posts_and_publishes_nothing(site):
+    (site.path / "hugo.toml").touch()
+    assert "Hugo" in site.run("init", "--github").stdout
+    workflow = site.read(".github/workflows/feedloom.yml")
+    assert ("git push" in workflow, "pages" in workflow) == (True, False)
+    assert 'outputs = ["markdown", "archive"]' in site.read("feedloom.toml")
