@@ -14,9 +14,11 @@ def zipped(path, files):
 
 def medium_post(number, title, body, published=True):
     footer = f"""By <a class="p-author h-card" href="https://medium.com/@ada">Ada</a> on
-        <a href="https://medium.com/p/{number}"><time class="dt-published" datetime="2025-03-01T10:00:00.123Z"></time></a>
+        <a href="https://medium.com/p/{number}"
+        ><time class="dt-published" datetime="2025-03-01T10:00:00.123Z"></time></a>
         <a class="p-canonical" href="https://medium.com/@ada/post-{number}">Canonical link</a>"""
-    return f"""<article class="h-entry"><h1 class="p-name">{title}</h1><section data-field="body"><section class="section"
+    return f"""<article class="h-entry"><h1 class="p-name">{title}</h1>
+        <section data-field="body"><section class="section"
         ><div class="section-divider"><hr class="section-divider"></div>{body}</section></section>
         <footer>{footer * published}</footer></article>"""
 
@@ -84,13 +86,16 @@ def test_a_post_by_feed_and_by_export_is_one_with_the_fuller_or_later_text(
 def wxr(*items):
     return f"""<?xml version="1.0"?><rss xmlns:wp="http://wordpress.org/export/1.1/"
         xmlns:content="http://purl.org/rss/1.0/modules/content/" xmlns:dc="http://purl.org/dc/elements/1.1/">
-        <channel><title>Ada & co</title><link>https://blog.example</link><wp:author><wp:author_login>ada</wp:author_login>
-        <wp:author_email>ada@mail.example</wp:author_email><wp:author_display_name>Ada L.</wp:author_display_name>
+        <channel><title>Ada & co</title><link>https://blog.example</link>
+        <wp:author><wp:author_login>ada</wp:author_login>
+        <wp:author_email>ada@mail.example</wp:author_email>
+        <wp:author_display_name>Ada L.</wp:author_display_name>
         </wp:author>{"".join(items)}</channel></rss>"""
 
 
 def wp_item(title, body="Text", kind="post", status="publish", password=""):
-    return f"""<item><title>{title}</title><link>https://blog.example/{title}/</link><dc:creator>ada</dc:creator>
+    return f"""<item><title>{title}</title><link>https://blog.example/{title}/</link>
+        <dc:creator>ada</dc:creator>
         <content:encoded><![CDATA[{body}]]></content:encoded><wp:post_type>{kind}</wp:post_type>
         <wp:status><![CDATA[{status}]]></wp:status><wp:post_password>{password}</wp:post_password>
         <wp:post_date_gmt>2020-01-02 03:04:05</wp:post_date_gmt>
@@ -116,7 +121,8 @@ def test_a_wordpress_export_gives_only_what_was_public_as_it_was_shown(site, tmp
     assert post["html"] == (
         '<p>One<br>line</p><figure><img src="https://blog.example/d.png" loading="lazy">'
         "<figcaption>The dial</figcaption></figure>"
-        '<pre><code class="language-xml">&lt;item&gt;\n\n&lt;/item&gt;</code></pre><pre><code>a\n\nb</code></pre>'
+        '<pre><code class="language-xml">&lt;item&gt;\n\n&lt;/item&gt;</code></pre>'
+        "<pre><code>a\n\nb</code></pre>"
     )
 
 

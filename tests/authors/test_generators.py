@@ -25,14 +25,17 @@ TITLES = ['She said: "no" # really', "C:\\new\\table {{ x }}", "東京の朝", "
 
 def body(picture):
     blocks = [escape(code) for code in CODE]
-    return f"""<p>{escape(WORDS)}</p><pre>{blocks[0]}</pre><p>Inline <code>{escape(TEMPLATES)}</code>.</p>
+    return f"""<p>{escape(WORDS)}</p><pre>{blocks[0]}</pre>
+        <p>Inline <code>{escape(TEMPLATES)}</code>.</p>
         <pre><code class="language-markdown">{blocks[1]}</code></pre>
         <ol><li>Step<pre>{blocks[2].replace(chr(10), "<br>")}</pre></li></ol>
         <blockquote><pre>{blocks[2]}</pre></blockquote><table><tr><td><pre>{blocks[2]}</pre></table>
         <table><caption>Prices</caption><tr><th>Part<th>Cost<tr><td>Valve | tube<td>3</table>
-        <figure><img src="{picture}" alt="A dial"><figcaption>The <em>old</em> dial</figcaption></figure>
+        <figure><img src="{picture}" alt="A dial">
+        <figcaption>The <em>old</em> dial</figcaption></figure>
         <p>Claim<sup id="r1"><a href="#n1">1</a></sup>: true.</p><h2>Heading {{#x}}</h2>
-        <div class="footnotes"><hr><ol><li id="n1"><p>The note. <a href="#r1">↩</a></p></li></ol></div>"""
+        <div class="footnotes"><hr><ol><li id="n1">
+        <p>The note. <a href="#r1">↩</a></p></li></ol></div>"""
 
 
 def code_blocks(node):

@@ -69,7 +69,7 @@ def post(html, head=""):
         ),
         (
             TEXT
-            + '<hr><p><a href="https://medium.com/x/radio-1">Radio</a> was originally published in X '
+            + '<hr><p><a href="https://medium.com/x/1">Radio</a> was originally published in X '
             "on Medium, where people are continuing the conversation.</p>",
             MEDIUM,
         ),
@@ -108,7 +108,7 @@ def test_the_authors_own_words_stay(html):
 
 
 def test_a_footer_that_names_the_original_makes_a_cross_post_of_it(site, host):
-    footer = '<p><em>Originally published at </em><a href="https://blog.example/radio/?utm_source=m">my blog</a>.</p>'
+    footer = '<p>Originally published at <a href="https://blog.example/radio/">me</a>.</p>'
     copy = item("Radio", link="https://medium.example/r", description=f"<p>Reworded.</p>{footer}")
     site.configure(
         host.serve("/m", rss(copy, title="M")), host.serve("/a", rss(item("Radio", 2), title="A"))
@@ -149,7 +149,7 @@ def test_mediums_code_is_one_block_with_its_lines():
 
 
 def test_a_teaser_is_marked_and_replaced_when_the_text_arrives(site, host):
-    teaser = '<p class="medium-feed-snippet">A hint</p><p class="medium-feed-link"><a href="/x">Continue »</a></p>'
+    teaser = '<p>A hint</p><p class="medium-feed-link"><a href="/x">Continue »</a></p>'
     url = host.serve("/feed", rss(item("Radio", description=teaser), head=MEDIUM))
     assert "only teasers" in site.configure().run("add", url).stdout
     site.run("build")
@@ -197,7 +197,8 @@ def test_full_text_fetches_each_page_once_and_obeys_robots_txt(site, host):
         "/story": story_page(
             "story", markup="", parsed=f'{sentences}<a href="/x?ref=hackernoon.com">x</a>'
         ),
-        "/article": f"<html><nav>Menu</nav><article><h1>Article</h1>{sentences}<pre><code>if a:\n    b</code></pre></article></html>",
+        "/article": f"<html><nav>Menu</nav><article><h1>Article</h1>{sentences}"
+        "<pre><code>if a:\n    b</code></pre></article></html>",
         "/moved": redirect(302, "/a/secret"),
         "/feed": teasers(host, "story", "article", "moved", "gone"),
     }

@@ -30,10 +30,12 @@ def slugify(text: str, fallback: str) -> str:
     return f"{slug}-{fallback}" if _WINDOWS_DEVICE.fullmatch(slug) else slug or fallback
 
 
-def post_slugs(title: str, published: datetime, mark: str) -> tuple[str, str, str]:
+def post_slugs(title: str, published: datetime, mark: str, listed: bool) -> tuple[str, ...]:
     """The slugs that a post may take, best first. `mark` is a hash of the post."""
     slug = slugify(title, "post")
-    return slug, f"{slug}-{published.date()}", f"{slug}-{mark[:8]}"
+    # A post that is only followed leaves the plain slugs to those that are published.
+    plain = (slug, f"{slug}-{published.date()}") if listed else ()
+    return (*plain, f"{slug}-{mark[:8]}")
 
 
 def is_slug(text: str) -> bool:

@@ -94,14 +94,17 @@ class FeedPoll:
         if self._is_one_authors():
             return None
         lost = link_key(self.source.polling.fetch_url)
-        is_page = link_key(without_credentials(self.address)) != lost
-        page = self.address if is_page else self.source.blog.home_url or urljoin(self.address, "/")
-        with suppress(SourceError):
-            if (found := await self._successor(page, lost)) and found.feed:
-                # The lost feed may have been one author's, or the page a stand-in during repairs.
-                certain = is_page and self.source.polling.checked_at is not None
-                if certain or fold(found.feed.blog.title) == fold(self.source.blog.title):
-                    return found
+        home = self.source.blog.home_url or urljoin(self.address, "/")
+        given = link_key(without_credentials(self.address))
+        pages = {given: self.address}
+        pages.setdefault(link_key(home), home)
+        for key, url in pages.items():
+            with suppress(SourceError):
+                if key != lost and (found := await self._successor(url, lost)) and found.feed:
+                    # The lost feed may have been one author's, or the page a stand-in for a day.
+                    certain = key == given and self.source.polling.checked_at is not None
+                    if certain or fold(found.feed.blog.title) == fold(self.source.blog.title):
+                        return found
         return None
 
     async def _successor(self, address: str, lost: str) -> Outcome | None:

@@ -75,10 +75,7 @@ def _name(cases: Sequence[Case]) -> None:
     """Give new posts their slug and id, for good."""
     marks = [digest(case.copy.source.key, case.digest) for case in cases]
     choices = [
-        # A post that is only followed leaves the plain slugs to those that are published.
-        post_slugs(case.copy.title, case.copy.published, mark)[
-            0 if case.copy.source.listed else 2 :
-        ]
+        post_slugs(case.copy.title, case.copy.published, mark, case.copy.source.listed)
         for case, mark in zip(cases, marks, strict=True)
     ]
     taken = curation.taken_slugs(slugs[0] for slugs in choices)
@@ -89,8 +86,8 @@ def _name(cases: Sequence[Case]) -> None:
             slug = others.pop(0) if others else f"{slugs[-1]}-{digest(slug)[:8]}"
             taken |= curation.taken_slugs([slug])
         taken.add(slug)
-        # The date tells apart two posts that have one slug in two databases.
         case.slug = slug
+        # The date tells apart two posts that have one slug in two databases.
         case.uid = digest(
             case.copy.source.key, slug, case.copy.dated and case.copy.published.timestamp()
         )

@@ -36,6 +36,9 @@ def simplify(body: LexborNode) -> None:
         _raise_or_lower(node)
     for node in reversed(body.css("figcaption, caption")):
         _unwrap(node.css(", ".join(_ITALIC)))  # a caption is set in italics as a whole
+        for paragraph in node.css("p"):
+            paragraph.insert_after(" ")
+        _unwrap(node.css("p"))
     for node in reversed(body.css(_EMPHASIS)):
         _fit_emphasis(node)
 
