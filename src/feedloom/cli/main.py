@@ -11,6 +11,7 @@ import typer
 from feedloom import __version__
 from feedloom.cli import (
     agg,
+    community,
     markdown,
     moving,
     operations,
@@ -41,8 +42,7 @@ for group in (
     profiles,
     reader,
     agg,
-    markdown,
-    moving,
+    community,
     operations,
 ):
     app.add_typer(group.app)

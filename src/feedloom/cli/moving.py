@@ -22,7 +22,7 @@ def import_(
         list[Path],
         typer.Argument(
             metavar="FILE...",
-            help="OPML, a list of URLs, a platform's export, or a saved feed or story.",
+            help="OPML, a list of URLs, a planet's .ini; an export, a saved feed or story.",
         ),
     ],
     follow: Annotated[
@@ -52,7 +52,7 @@ def _print_blogs(result: "Imported", file: Path, follow: bool) -> None:
         f"{'followed' if follow else 'added'}, {result.present:,} there already, "
         f"{result.repeated:,} repeated, {len(result.problems):,} skipped."
     )
-    for problem in result.problems:
+    for problem in (*result.problems, *result.not_carried):
         complain(f"{file}, {problem}")
     if result.added:
         say(f"To fetch them, run `feedloom {'agg 1s' if follow else 'run'}`.")

@@ -1,7 +1,8 @@
 """What several commands share: options, and opening the site."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,6 +40,13 @@ def open_site(folder: Path | None, or_personal: bool = False) -> Iterator["Site"
 
     with opened(found, reporter) as site:
         yield site
+
+
+def checked_date(typed: str) -> date:
+    with suppress(ValueError):
+        if 1970 < (day := date.fromisoformat(typed.strip())).year < 9999:
+            return day
+    raise UsageError(f"{typed!r} is not a date, such as 2026-01-31")
 
 
 def checked_address(typed: str) -> str:

@@ -1,14 +1,13 @@
 """browse, search and read."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from feedloom.cli import shapes
-from feedloom.cli.options import JsonOption, SiteOption, open_site, reporter
+from feedloom.cli.options import JsonOption, SiteOption, checked_date, open_site, reporter
 from feedloom.cli.terminal import complain, print_json_array, say
-from feedloom.domain.errors import UsageError
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
@@ -64,11 +63,7 @@ def browse(
 def _midnight(text: str, days_later: int) -> datetime | None:
     if not text:
         return None
-    try:
-        day = date.fromisoformat(text.strip()) + timedelta(days=days_later)
-        return datetime.combine(day, time()).astimezone()
-    except (ValueError, OverflowError):
-        raise UsageError(f"{text!r} is not a date, such as 2026-01-31") from None
+    return datetime.combine(checked_date(text) + timedelta(days=days_later), time()).astimezone()
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

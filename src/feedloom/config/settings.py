@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from feedloom.config.values import Address, Duration, Network, Schedule, SiteUrl, ZoneName
 from feedloom.domain.collections import collection_slug
 from feedloom.domain.rules import Filter, Rule
+from feedloom.domain.weeks import WEEKDAYS, Calendar
 
 Output = Literal["site", "markdown", "archive"]
 FlavorName = Literal["plain", "hugo", "jekyll", "eleventy", "astro"]
@@ -110,6 +111,21 @@ class ArchiveSettings(Table, frozen=True, kw_only=True):
     dir: Annotated[str, about("Where the archive is written, and restored from.")] = "archive"
 
 
+class CommunitySettings(Table, frozen=True, kw_only=True):
+    week_starts: Annotated[
+        Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
+        about("At 00:00 in the site's time zone."),
+    ] = "sunday"
+    name_missed: Annotated[
+        bool, about("Say who missed a week on the site and in `week --markdown`.")
+    ] = False
+    signup: Annotated[Literal["closed"], about("Members come from this file alone.")] = "closed"
+    allow_networks: Annotated[
+        tuple[Network, ...],
+        about("For addresses that members submit; so none while sign-up is closed."),
+    ] = ()
+
+
 class DeploySettings(Table, frozen=True, kw_only=True):
     target: Annotated[Literal["git", "netlify", "vercel"], about("Where `deploy` sends the site.")]
     remote: Annotated[str, about("For git: a URL, a path or a remote's name.")] = "origin"
@@ -154,7 +170,12 @@ class SourceSettings(Filtered, frozen=True, kw_only=True):
 
 class MemberSettings(Table, frozen=True, kw_only=True):
     name: Annotated[str, Meta(min_length=1), about("As sources name them. Case is ignored.")]
+    bio: Annotated[str, about("For their page.")] = ""
     joined: Annotated[date | None, about("Default: the day first seen.")] = None
+
+    def __post_init__(self) -> None:
+        if self.joined and not 1990 <= self.joined.year < 9999:
+            raise ValueError(f"{self.joined} is not a believable day to have joined")
 
 
 class Settings(Filtered, frozen=True, kw_only=True):
@@ -178,6 +199,7 @@ class Settings(Filtered, frozen=True, kw_only=True):
     site: SiteSettings = SiteSettings()
     markdown: MarkdownSettings = MarkdownSettings()
     archive: ArchiveSettings = ArchiveSettings()
+    community: CommunitySettings = CommunitySettings()
     deploy: DeploySettings | None = None
     collections: tuple[CollectionSettings, ...] = field(default=(), name="collection")
     sources: tuple[SourceSettings, ...] = field(default=(), name="source")
@@ -201,6 +223,10 @@ class Settings(Filtered, frozen=True, kw_only=True):
         return (
             self.archive.dir if output == "archive" else self.markdown.dir or POSTS_FOLDERS[flavor]
         )
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(WEEKDAYS.index(self.community.week_starts), self.zone)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from feedloom.domain.ledger import Ruling
 from feedloom.domain.records import Blog, Enclosure
 
 
@@ -74,6 +75,7 @@ class ArchivedSource:
     member: str
     blog: Blog
     first_read_at: datetime | None
+    covered_since: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,7 @@ class ArchivedMember:
     name: str
     slug: str
     joined: date
+    weeks: dict[date, Ruling]
 
 
 @dataclass(frozen=True, slots=True)

@@ -115,6 +115,7 @@ class Polling:
     checked_at: datetime | None = None  # the last poll that came to an end
     read_at: datetime | None = None  # the last poll that succeeded
     first_read_at: datetime | None = None
+    covered_since: datetime | None = None  # we hold every post from then until `read_at`
     failures: int = 0
     not_found: int = 0  # 404s in a row
     gone: bool = False

@@ -23,6 +23,7 @@ _WORD = re.compile(
 PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # Control characters, direction overrides, lone surrogates and non-characters.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
+_EMAIL = re.compile(r"[<(]?(mailto:)?[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+[>)]?")
 _ASCII_FILLER = (string.punctuation + string.whitespace).encode()
 _ASCII_LOWER = bytes(range(256)).lower()
 _GENERAL_PUNCTUATION = re.compile(rb"\xe2[\x80\x81].")
@@ -44,6 +45,14 @@ def _replacement(match: re.Match[str]) -> str:
 def one_line(text: str, limit: int | None = None) -> str:
     line = " ".join(scrub(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def without_email(name: str) -> str:
+    """RSS writes a person as "ada@example.org (Ada)"."""
+    if "@" not in name:
+        return name
+    name = _EMAIL.sub("", name).strip(' ,"')
+    return name[1:-1] if name.startswith("(") and name.endswith(")") else name
 
 
 def count_words(text: str) -> int:

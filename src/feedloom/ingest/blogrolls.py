@@ -1,4 +1,4 @@
-"""Reads lists of blogs: OPML, or one address on each line."""
+"""Reads lists of blogs: OPML, a planet's configuration, or one address on each line."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from feedloom.domain.addresses import feed_address
 from feedloom.domain.errors import SourceError
 from feedloom.domain.records import Subscription
 from feedloom.domain.text import one_line
+from feedloom.ingest.planets import is_planet, read_planet
 from feedloom.ingest.xml_fields import attribute
 from feedloom.ingest.xml_parsing import Element, parse_xml
 
@@ -24,7 +25,8 @@ _SEPARATOR = re.compile(r'[\s"]+|[,;]+(?=[A-Z\s"]|https?://|[^/?=&,;]*\s|$)')
 @dataclass
 class Blogroll:
     subscriptions: list[Subscription] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # each of a feed that is skipped
+    not_carried: list[str] = field(default_factory=list)
 
     def add(self, subscription: Subscription, place: str) -> None:
         try:
@@ -51,6 +53,11 @@ def read_blogroll(data: bytes) -> Blogroll:
         written = sum(1 for found in _FEED.finditer(text) if found[1])
         if lost := max(written - len(blogroll.subscriptions) - len(blogroll.problems), 0):
             raise SourceError(f"its XML is too damaged: {lost} of {written} feeds cannot be read")
+    elif is_planet(text):
+        planet = read_planet(text)
+        blogroll.not_carried = planet.not_carried
+        for blog, line_number in planet.blogs:
+            blogroll.add(blog, f"line {line_number}")
     elif re.match(r"\s*<[?!a-z]+[\s>]|\s*[{\[]", text, re.IGNORECASE):
         raise SourceError(
             "it is neither OPML nor a list of addresses, nor an export, feed or Hackernoon story"

@@ -18,12 +18,12 @@ from feedloom.domain.text import (
     fold,
     one_line,
     text_key,
+    without_email,
 )
 from feedloom.ingest.cleaning import Body, clean
 from feedloom.ingest.dates import parse_date
 from feedloom.ingest.decluttering import declutter
 
-_EMAIL = re.compile(r"[<(]?(mailto:)?[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+[>)]?")
 _CUT_SHORT = re.compile(
     r"(\[(…|\.\.\.)\]|(…|\.\.\.)\s*(?i:read|continue|more)\b|(?i:continue reading|read more\W*$))"
     r"|(…|\.\.\.)$"
@@ -112,12 +112,7 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
 
 
 def _person(text: str) -> str:
-    """A name without its e-mail address, which RSS writes as "ada@example.org (Ada)"."""
-    name = one_line(text, 1000)
-    if "@" in name:
-        name = _EMAIL.sub("", name).strip(' ,"')
-        name = name[1:-1] if name.startswith("(") and name.endswith(")") else name
-    return one_line(name, limits.NAME_CHARACTERS)
+    return one_line(without_email(one_line(text, 1000)), limits.NAME_CHARACTERS)
 
 
 def _language(text: str) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from feedloom.domain.collections import GENERAL, Collection
+from feedloom.domain.ledger import Ledger
 from feedloom.domain.records import Post, PostState, Source
 
 WithHtml = Callable[[Iterable[Post]], Iterator[tuple[Post, str]]]
@@ -15,6 +16,7 @@ class Catalogue:
         posts: Sequence[Post],
         sources: Iterable[Source],
         collections: Iterable[Collection],
+        ledgers: Sequence[Ledger],
         with_html: WithHtml,
     ) -> None:
         """`posts` come newest first. `with_html` reads their bodies, a few at a time."""
@@ -24,6 +26,7 @@ class Catalogue:
             (source for source in sources if source.listed),
             key=lambda source: (source.name.casefold(), source.key),
         )
+        self.ledgers = ledgers
         self.with_html = with_html
         self._copies: dict[str, list[Post]] = defaultdict(list)
         for post in reversed(posts):

@@ -11,6 +11,7 @@ from feedloom.domain.records import Post
 from feedloom.domain.secrets import is_private
 from feedloom.publish.atom import atom_feed
 from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.community import Community, MemberView
 from feedloom.publish.opml import opml, subscription_of
 from feedloom.publish.output import OutputFolder
 from feedloom.publish.stamps import post_stamp, renderer_stamp
@@ -42,7 +43,9 @@ class _Site:
         self._menu = [section for section, _ in self._sections]
         self._theme = Theme(settings, catalogue)
         looks = (settings.title, settings.description, settings.url, settings.timezone)
-        self._stamp = digest(renderer_stamp(), *looks, settings.site.content)
+        self._stamp = digest(
+            renderer_stamp(), *looks, settings.site.content, bool(catalogue.ledgers)
+        )
         self._stamps = {
             post.number: digest(self._stamp, *map(post_stamp, (post, *catalogue.also_on(post))))
             for post in catalogue.posts
@@ -60,6 +63,8 @@ class _Site:
     def write_lists(self) -> None:
         for section, posts in self._sections:
             self._write_section(section, posts)
+        if self._catalogue.ledgers:
+            self._write_community()
         sources = self._catalogue.sources
         blogs = [
             {
@@ -81,7 +86,31 @@ class _Site:
         self._page("style.css", "style.css", [])
         self._write_section(Section("", ""), self._catalogue.posts)
 
-    def _write_section(self, section: Section, posts: list[Post]) -> None:
+    def _write_community(self) -> None:
+        community = Community(self._catalogue, self._settings.community.name_missed)
+        weeks = list(community.weeks())
+        for number, view in enumerate(weeks):
+            self._page(
+                f"weeks/{view.week}/index.html",
+                "week.html",
+                view.posts,
+                week=view.week,
+                members=view.members,
+                wrote=view.wrote,
+                missed=view.missed,
+                older=weeks[number - 1].week if number else None,
+                newer=next((later.week for later in weeks[number + 1 : number + 2]), None),
+            )
+        counts = [(view.week, len(view.wrote), view.members) for view in weeks]
+        self._page("weeks/index.html", "weeks.html", [], weeks=counts)
+        members = list(community.members())
+        for member, posts in members:
+            self._write_section(member.section, posts, member)
+        self._page("members/index.html", "members.html", [], members=[one for one, _ in members])
+
+    def _write_section(
+        self, section: Section, posts: list[Post], member: MemberView | None = None
+    ) -> None:
         """The latest posts, their feed, and all of them by month."""
 
         def page(name: str, template: str, posts: list[Post], **values: object) -> None:
@@ -115,7 +144,7 @@ class _Site:
         )
         rest = posts[_FRONT_PAGE_POSTS : _FRONT_PAGE_POSTS + 1]
         older = self._theme.month_of(rest[0]) if rest else None
-        page("index.html", "front.html", posts[:_FRONT_PAGE_POSTS], older=older)
+        page("index.html", "front.html", posts[:_FRONT_PAGE_POSTS], older=older, member=member)
 
     def _page(self, name: str, template: str, posts: list[Post], **values: object) -> None:
         render = partial(self._theme.render, template, name, posts=posts, **values)

@@ -68,6 +68,7 @@ class Theme:
                 "title": settings.title,
                 "description": settings.description,
                 "url": settings.url,
+                "has_members": bool(catalogue.ledgers),
                 "full_text": settings.site.content == "full",
             }
         )

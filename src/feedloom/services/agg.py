@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from feedloom.config.site import Site
 from feedloom.domain.errors import DatabaseError, FeedloomError
 from feedloom.domain.records import Source
+from feedloom.services.ledger import ledgers
 from feedloom.services.locks import is_under_way
 from feedloom.services.opening import refresh
 from feedloom.services.poller import Polled, Poller, polling
@@ -148,6 +149,11 @@ class _Aggregator:
             return
         if polled and polled.changed:
             await self._ask(self._refreshed)
+        week_of, last_read = self._site.settings.calendar.week_of, source.polling.read_at
+        if source.member and (last_read is None or week_of(last_read) < week_of(datetime.now(UTC))):
+            await self._ask(
+                lambda: ledgers(self._site)
+            )  # its first poll of a week may settle the last
         if polled:
             self._watcher.fetched(polled)
 

@@ -30,6 +30,7 @@ class Imported:
     present: int
     repeated: int
     problems: list[str]
+    not_carried: list[str]
 
 
 def import_list(site: Site, reporter: Reporter, file: Path, follow: bool) -> Imported:
@@ -49,6 +50,7 @@ def import_list(site: Site, reporter: Reporter, file: Path, follow: bool) -> Imp
         present=present,
         repeated=len(blogroll.subscriptions) - len(wishes),
         problems=blogroll.problems,
+        not_carried=blogroll.not_carried,
     )
 
 

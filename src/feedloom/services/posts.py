@@ -15,6 +15,7 @@ from feedloom.domain.secrets import redact
 from feedloom.domain.text import one_line
 from feedloom.publish.catalogue import Catalogue
 from feedloom.services.curate import curate
+from feedloom.services.ledger import ledgers
 from feedloom.services.reporting import Reporter
 from feedloom.store import posts as stored
 from feedloom.store.posts import with_html
@@ -34,7 +35,7 @@ def latest(every_state: bool, limit: int | None) -> tuple[list[Post], int]:
 
 def catalogue_of(site: Site) -> Catalogue:
     published = stored.list_posts(PostState.SHOWN, PostState.DUPLICATE)
-    return Catalogue(published, all_sources(), site.collections, with_html)
+    return Catalogue(published, all_sources(), site.collections, ledgers(site), with_html)
 
 
 def subject_of(post: Post) -> Subject:

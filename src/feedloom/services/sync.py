@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from feedloom.config.site import Site
 from feedloom.domain.records import Source
+from feedloom.services.ledger import ledgers
 from feedloom.services.locks import exclusively
 from feedloom.services.opening import refresh
 from feedloom.services.poller import Polled, polling
@@ -57,7 +58,9 @@ def sync(
         ]
         with reporter.progress("Fetching sources", len(due)) as advance:
             polls = asyncio.run(_poll_all(site, reporter, due, now, advance)) if due else []
-        return _report(refresh(site, reporter), chosen, polls)
+        site = refresh(site, reporter)
+        ledgers(site)  # a miss is settled by the poll that shows it, before a late post can arrive
+        return _report(site, chosen, polls)
 
 
 async def _poll_all(

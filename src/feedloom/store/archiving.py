@@ -19,6 +19,7 @@ from feedloom.domain.secrets import is_private, redact
 from feedloom.store import bulk, markers, models
 from feedloom.store.database import writing
 from feedloom.store.listing import member_key
+from feedloom.store.members import rulings
 from feedloom.store.sources import all_sources
 
 CONTENT_FIELDS = tuple(field.name for field in fields(Content))
@@ -48,6 +49,7 @@ def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[S
     kept = [s for s in sources.values() if s.id in in_use or (s.listed and s.polling.first_read_at)]
     names = {s.member for s in sources.values() if s.listed or s.id in in_use} | described_members
     keys = set(map(member_key, names))
+    settled = rulings()
     roster = Roster(
         sources=tuple(
             ArchivedSource(
@@ -62,11 +64,12 @@ def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[S
                 member=source.member,
                 blog=source.blog,
                 first_read_at=source.polling.first_read_at,
+                covered_since=source.polling.covered_since,
             )
             for source in sorted(kept, key=lambda source: source.key)
         ),
         members=tuple(
-            ArchivedMember(member.name, member.slug, member.joined)
+            ArchivedMember(member.name, member.slug, member.joined, settled[member.slug])
             for member in sorted(models.Member.objects.all(), key=lambda member: member.slug)
             if member.key in keys
         ),

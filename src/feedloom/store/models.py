@@ -16,6 +16,19 @@ class Member(AbstractBaseUser):
     joined = models.DateField()
 
 
+class Week(models.Model):
+    """A member's week that was settled as missed, or excused."""
+
+    member = models.ForeignKey(Member, models.CASCADE)
+    start = models.DateField()
+    missed_at = models.DateTimeField(null=True)
+    excused = models.BooleanField(default=False)
+    decided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "start"], name="week_once")]
+
+
 class Source(models.Model):
     key = models.TextField(unique=True)
     former_keys = models.JSONField(default=list)
@@ -46,6 +59,7 @@ class Source(models.Model):
     ttl_seconds = models.IntegerField(default=0)
     max_age_seconds = models.IntegerField(default=0)
     checked_at = models.DateTimeField(null=True)
+    covered_since = models.DateTimeField(null=True)
     first_read_at = models.DateTimeField(null=True)
     read_at = models.DateTimeField(null=True)
     failures = models.IntegerField(default=0)

@@ -12,6 +12,7 @@ from typing import Any
 
 from feedloom.domain.archived import ArchivedPost, Content, Roster
 from feedloom.domain.identity import identify
+from feedloom.domain.ledger import Ruling
 from feedloom.domain.records import Keys
 from feedloom.store import bulk, markers, models
 from feedloom.store.archiving import COLUMN_FIELDS, CONTENT_FIELDS
@@ -53,7 +54,19 @@ def _take_members(roster: Roster) -> dict[str, int]:
             slug = f"{member.slug}-{len(slugs)}" if member.slug in slugs else member.slug
             models.Member.objects.create(key=key, slug=slug, name=member.name, joined=member.joined)
             slugs.add(slug)
-    return dict(models.Member.objects.values_list("key", "id"))
+    ids = dict(models.Member.objects.values_list("key", "id"))
+    ours = {(week.member_id, week.start): week for week in models.Week.objects.all()}
+    for member in roster.members:
+        owner = ids[member_key(member.name)]
+        for start, ruling in member.weeks.items():
+            week = ours.get((owner, start)) or models.Week(member_id=owner, start=start)
+            before = Ruling(week.missed_at, week.excused, week.decided_at)
+            week.missed_at = ruling.missed_at or week.missed_at
+            if (ruling.decided_at or _NEVER) > (week.decided_at or _NEVER):
+                week.excused, week.decided_at = ruling.excused, ruling.decided_at
+            if before != Ruling(week.missed_at, week.excused, week.decided_at):
+                week.save()
+    return ids
 
 
 def _take_sources(roster: Roster, members: dict[str, int]) -> dict[str, int]:
@@ -77,6 +90,8 @@ def _take_sources(roster: Roster, members: dict[str, int]) -> dict[str, int]:
                 setattr(row, name, value)
             row.etag = row.last_modified = row.body_digest = ""
         row.former_keys = sorted({*row.former_keys, *source.former_keys, source.key} - {row.key})
+        if row.read_at is None:
+            row.covered_since = source.covered_since
         row.first_read_at = source.first_read_at or row.first_read_at
         row.ever_listed = True
         row.save()

@@ -11,6 +11,7 @@ from django.db.models import F, Max
 from feedloom.domain.dating import date_post
 from feedloom.domain.edits import Stored, edited, revision
 from feedloom.domain.identity import Known, identify
+from feedloom.domain.ledger import coverage
 from feedloom.domain.records import Feed, Item, Keys, Outcome, Source
 from feedloom.domain.stories import title_keys
 from feedloom.store import bulk, models
@@ -39,6 +40,9 @@ def store_outcomes(outcomes: Sequence[Outcome]) -> list[Changes]:
         changes = {o.source.id: batch.add(o, o.feed, known[o.source.id]) for o in current if o.feed}
         batch.write()
         _save_sources(current)
+        bulk.update(
+            models.Source, [{"id": n, "covered_since": c} for n, c in batch.covered.items()]
+        )
     return [changes.get(outcome.source.id) or Changes() for outcome in outcomes]
 
 
@@ -73,6 +77,7 @@ class _Edit(NamedTuple):
 
 class _Batch:
     def __init__(self) -> None:
+        self.covered: dict[int, datetime | None] = {}  # by source
         self._new: list[Row] = []
         self._edits: list[_Edit] = []
 
@@ -86,7 +91,14 @@ class _Batch:
                 items[unchanged[item]] = None
         changes = Changes()
         backlog = outcome.source.polling.first_read_at is None
-        for position, (keys, post) in enumerate(identify(items, stored).items()):
+        matches = identify(items, stored)
+        self.covered[outcome.source.id] = coverage(
+            outcome.source.polling.covered_since,
+            [datetime.fromisoformat(keys.date) if keys.date else None for keys in items],
+            overlaps=any(matches.values()),
+            read_before=outcome.source.polling.read_at,
+        )
+        for position, (keys, post) in enumerate(matches.items()):
             if (given := items[keys]) and post:
                 self._edits.append(_Edit(post, given, outcome.started_at, changes))
             elif given:

@@ -161,6 +161,7 @@ class Migration(migrations.Migration):
                 ("ttl_seconds", models.IntegerField(default=0)),
                 ("max_age_seconds", models.IntegerField(default=0)),
                 ("checked_at", models.DateTimeField(null=True)),
+                ("covered_since", models.DateTimeField(null=True)),
                 ("first_read_at", models.DateTimeField(null=True)),
                 ("read_at", models.DateTimeField(null=True)),
                 ("failures", models.IntegerField(default=0)),
@@ -203,6 +204,27 @@ class Migration(migrations.Migration):
                     "source",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, to="store.source"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Week",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateField()),
+                ("missed_at", models.DateTimeField(null=True)),
+                ("excused", models.BooleanField(default=False)),
+                ("decided_at", models.DateTimeField(null=True)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to="store.member"
                     ),
                 ),
             ],
@@ -262,5 +284,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="follow",
             constraint=models.UniqueConstraint(fields=("profile", "source"), name="follow_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="week",
+            constraint=models.UniqueConstraint(fields=("member", "start"), name="week_once"),
         ),
     ]

@@ -1,0 +1,174 @@
+"""week, members and excuse."""
+
+import csv
+import io
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from feedloom.cli.options import JsonOption, SiteOption, checked_date, open_site
+from feedloom.cli.terminal import complain, emit, print_json, say
+from feedloom.domain.errors import UsageError
+from feedloom.domain.text import counted
+from feedloom.domain.weeks import WEEK, last_day, weeks_between
+
+if TYPE_CHECKING:
+    from feedloom.domain.ledger import Ledger
+
+app = typer.Typer()
+
+_MARKS = {"posted": "#", "due": "o", "missed": "x", "unknown": "?", "excused": "-"}
+_NO_MEMBERS = "There are no members yet. Name one with `feedloom add URL --member NAME`."
+
+
+@app.command()
+def week(
+    day: Annotated[
+        str | None, typer.Argument(metavar="[DATE]", help="Any day of the week. Default: today.")
+    ] = None,
+    weeks: Annotated[
+        int, typer.Option(min=1, max=520, help="A grid of so many weeks, up to that one.")
+    ] = 1,
+    as_markdown: Annotated[bool, typer.Option("--markdown", help="To paste into chat.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="A row for each member and week.")] = False,
+    as_json: JsonOption = False,
+    site: SiteOption = None,
+) -> None:
+    """Show who wrote in a week."""
+    from feedloom.services.ledger import ledgers
+
+    if as_json + as_csv + as_markdown > 1 or (weeks > 1 and (as_json or as_markdown)):
+        raise UsageError("give one of --json, --csv and --markdown; only --csv goes with --weeks")
+    chosen = checked_date(day) if day else None
+    with open_site(site) as opened:
+        everyone = ledgers(opened)
+    settings = opened.settings
+    last = settings.calendar.week_of_day(chosen or datetime.now(settings.zone).date())
+    joined = [ledger for ledger in everyone if ledger.first_week <= last]
+    span = list(weeks_between(last - (weeks - 1) * WEEK, last))
+    if as_json:
+        members = [_row(ledger, last) for ledger in joined]
+        print_json({"start": str(last), "end": str(last_day(last)), "members": members})
+    elif as_csv:
+        emit(_csv(joined, span))
+    elif not joined:
+        complain("Nobody had joined by then." if everyone else _NO_MEMBERS)
+    elif as_markdown:
+        emit(_markdown(joined, last, settings.community.name_missed))
+    else:
+        emit(_table(joined, span))
+
+
+def _row(ledger: "Ledger", week: date) -> dict[str, object]:
+    return {
+        "name": ledger.member.name,
+        "state": ledger.state(week),
+        "posts": len(ledger.stories(week)),
+        "streak": ledger.streak(week),
+    }
+
+
+def _table(ledgers: Sequence["Ledger"], weeks: Sequence[date]) -> str:
+    from rich.cells import cell_len, set_cell_size
+
+    last = weeks[-1]
+    room = max(cell_len(ledger.member.name) for ledger in ledgers)
+    lines = [f"{weeks[0]} to {last_day(last)}"]
+    for ledger in ledgers:
+        if len(weeks) > 1:
+            told = "".join(
+                _MARKS[ledger.state(w)] if w >= ledger.first_week else " " for w in weeks
+            )
+        else:
+            told = f"{ledger.state(last):<8} {counted(len(ledger.stories(last)), 'post'):<8}"
+        lines.append(
+            f"{set_cell_size(ledger.member.name, room)}  {told}  streak {ledger.streak(last)}"
+        )
+    if len(weeks) > 1:
+        lines.append("  ".join(f"{mark} {state}" for state, mark in _MARKS.items()))
+    return "\n".join(lines)
+
+
+def _markdown(ledgers: Sequence["Ledger"], week: date, name_missed: bool) -> str:
+    from feedloom.publish.markdown.converting import escape
+
+    lines = [f"**Week of {week} to {last_day(week)}**", ""]
+    for state in _MARKS if name_missed else ("posted",):
+        # A zero-width space keeps a name such as @everyone from ringing a whole chat.
+        names = [
+            escape(one.member.name).replace("@", "@\u200b")
+            for one in ledgers
+            if one.state(week) == state
+        ]
+        if names or state == "posted":
+            who = ", ".join(names) or "nobody"
+            lines.append(f"- {state.title()} ({len(names)} of {len(ledgers)}): {who}")
+    return "\n".join(lines)
+
+
+def _csv(ledgers: Sequence["Ledger"], weeks: Sequence[date]) -> str:
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n")
+    table.writerow(["start", "end", "name", "state", "posts", "streak"])
+    for week in weeks:
+        for ledger in (ledger for ledger in ledgers if ledger.first_week <= week):
+            row = _row(ledger, week)
+            if ledger.member.name[0] in "=+-@":  # a spreadsheet would run it
+                row["name"] = f"'{ledger.member.name}"
+            table.writerow([week, last_day(week), *row.values()])
+    return text.getvalue().removesuffix("\n")
+
+
+@app.command()
+def members(as_json: JsonOption = False, site: SiteOption = None) -> None:
+    """List the members, the active ones first."""
+    from feedloom.services.ledger import ledgers
+    from feedloom.services.sources import list_sources
+
+    with open_site(site) as opened:
+        everyone = sorted(ledgers(opened), key=lambda ledger: not ledger.active)
+        sources = [health.source for health in list_sources(opened) if health.source.listed]
+    rows = [
+        {
+            "name": one.member.name,
+            "slug": one.member.slug,
+            "joined": str(one.member.joined),
+            "active": one.active,
+            "streak": one.streak(one.this_week),
+            "blogs": [source.shown_url for source in sources if source.member == one.member.name],
+        }
+        for one in everyone
+    ]
+    if as_json:
+        print_json(rows)
+    elif not rows:
+        complain(_NO_MEMBERS)
+    for one in () if as_json else everyone:
+        blogs = [source.name for source in sources if source.member == one.member.name]
+        standing = "active" if one.active else "not active"
+        writes = ", ".join(blogs) or "no blog"
+        say(f"{one.member.name}: {standing}, joined {one.member.joined}; {writes}")
+
+
+@app.command()
+def excuse(
+    name: Annotated[str, typer.Argument(metavar="MEMBER")],
+    first: Annotated[
+        str | None,
+        typer.Argument(metavar="[FROM]", help="A day of the first week. Default: today."),
+    ] = None,
+    last: Annotated[
+        str | None, typer.Argument(metavar="[TO]", help="A day of the last week. Default: FROM.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the excuse back.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """Excuse a member for a range of weeks."""
+    from feedloom.services.ledger import excuse
+
+    with open_site(site) as opened:
+        start = checked_date(first) if first else datetime.now(opened.settings.zone).date()
+        member, weeks = excuse(opened, name, start, checked_date(last) if last else start, not undo)
+    say(f"{member} is {'no longer ' * undo}excused from {weeks[0]} to {last_day(weeks[-1])}.")

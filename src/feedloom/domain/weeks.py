@@ -1,0 +1,32 @@
+"""Weeks, which start at midnight in the site's time zone. A week is named by its first day."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+
+WEEK = timedelta(days=7)
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+
+@dataclass(frozen=True, slots=True)
+class Calendar:
+    first_weekday: int  # 0 for Monday
+    zone: tzinfo
+
+    def week_of_day(self, day: date) -> date:
+        return day - timedelta(days=(day.weekday() - self.first_weekday) % 7)
+
+    def week_of(self, moment: datetime) -> date:
+        return self.week_of_day(moment.astimezone(self.zone).date())
+
+    def start(self, week: date) -> datetime:
+        return datetime.combine(week, time(), self.zone)
+
+
+def last_day(week: date) -> date:
+    return week + timedelta(days=6)
+
+
+def weeks_between(first: date, last: date) -> Iterator[date]:
+    """Both included."""
+    return (first + number * WEEK for number in range((last - first) // WEEK + 1))
