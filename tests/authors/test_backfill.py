@@ -204,6 +204,25 @@ def test_substack_gives_short_pages_and_paid_posts_stay_excerpts(site, host):
     ]
 
 
+def test_a_post_that_cannot_be_read_is_named_and_does_not_hold_up_older_ones(site, host):
+    posts = [
+        {"slug": name, "title": name, "canonical_url": f"https://a.example/{name}"}
+        | {"audience": "everyone", "body_html": "Text"}
+        for name in ("bad", "older")
+    ]
+    host.routes = AnyQuery(
+        {
+            "/feed": lambda _: page(1, "<generator>Substack</generator>"),
+            "/api/v1/archive": lambda query: json.dumps(posts[int(query["offset"]) :]),
+            "/api/v1/posts/bad": lambda _: "<html>Oops",
+            "/api/v1/posts/older": lambda _: json.dumps(posts[1]),
+        }
+    )
+    result = site.configure(f"{host.base}/feed").run("backfill", status=1)
+    assert "Skipped https://a.example/bad" in result.stderr
+    assert "older" in site.titles("posts")
+
+
 def test_a_challenge_page_in_place_of_the_list_is_named(site, host):
     feed = page(1, "<generator>Substack</generator>")
     host.routes = AnyQuery(

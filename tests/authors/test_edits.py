@@ -6,7 +6,7 @@ from support.feeds import item, prose, rss
 from support.hosts import Reply
 
 HUGO = {"flavor": "hugo"}
-PNG = b"\x89PNG\r\n\x1a\n picture"
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR picture IEND"
 
 
 def posts(site):
@@ -72,7 +72,52 @@ def test_a_file_goes_only_when_its_post_is_hidden_or_merged(site, host):
         copy, host.serve("/a", rss(item("Radio", description=prose("x")))), markdown=HUGO
     )
     site.run("hide", "spam"), site.run("run")
-    assert posts(site) == ["beans.md", "radio-2025-03-01.md"]
+    assert posts(site) == ["beans.md", "radio.md"]
+
+
+@pytest.mark.parametrize("flavor", ["plain", "hugo"])
+def test_a_post_that_displaces_its_copy_inherits_its_edits_and_its_deletion(site, host, flavor):
+    def blog(name, day):
+        titles = ("Gone", "Edited")
+        items = (
+            item(t, day, link=f"https://{name}.example/{t}", description=prose(t)) for t in titles
+        )
+        return host.serve(f"/{name}", rss(*items, title=name))
+
+    settings = {"markdown": {"flavor": flavor, "dir": "md"}}
+    site.configure(blog("copy", 2), **settings).run("run")
+    next(site.path.glob("md/**/gone.md")).unlink()
+    edited = next(site.path.glob("md/**/edited.md"))
+    edited.write_text("Mine")
+    site.configure(blog("copy", 2), blog("original", 1), **settings).run("run")
+    assert [p for p in site.path.glob("md/**/*.md") if p.name != "index.md"] == [edited]
+    assert {"-Mine", '+title: "Edited"'} <= set(site.run("diff").stdout.splitlines())
+    site.run("take", edited, "--mine")
+    assert (site.run("build").stderr, edited.read_text()) == ("", "Mine")
+
+
+def test_an_edited_file_of_a_hidden_post_is_named_and_an_own_bundle_keeps_its_address(site, host):
+    (bundle := site.path / "content/posts/beans").mkdir(parents=True)
+    (bundle / "index.md").write_text("Written here first")
+    site.configure(host.serve("/feed", rss(item("Radio"), item("Beans"))), markdown=HUGO).run("run")
+    assert [name[:6] for name in posts(site)] == ["beans-", "radio."]
+    (site.path / "content/posts/radio.md").write_text("Mine")
+    site.run("hide", "radio")
+    assert "Delete one to take it down" in site.run("build").stderr
+
+
+@pytest.mark.parametrize("short", ["x0 x1 […]", "A summary."])
+def test_a_whole_file_does_not_give_way_to_what_a_new_database_has(site, host, short):
+    url = host.serve("/feed", rss(item("Radio", **{"content:encoded": prose("x")})))
+    site.configure(url, markdown=HUGO).run("run")
+    whole = site.read("content/posts/radio.md")
+    shutil.rmtree(site.path / ".feedloom")
+    host.serve("/feed", rss(item("Radio", description=short)))
+    site.run("run"), site.run("build")
+    assert site.read("content/posts/radio.md") == whole
+    host.serve("/feed", rss(item("Radio", **{"content:encoded": "Rewritten"})))
+    site.run("run", "--force")
+    assert site.read("content/posts/radio.md").endswith("Rewritten\n")
 
 
 @pytest.mark.parametrize("flavor", ["plain", "jekyll"])
@@ -104,7 +149,8 @@ def test_pictures_are_saved_once_and_a_failure_keeps_the_link(site, new_host):
     failing = {
         host.serve("/gone", Reply(status=404)): "404",
         host.serve("/huge", PNG + bytes(11 << 20)): "size limit of 10 MB",
-        host.serve("/script", "<svg onload=x()>"): "not a PNG",
+        host.serve("/script", "<svg onload=x()>"): "not a whole PNG",
+        host.serve("/cut", PNG[:20]): "not a whole PNG",
         private.serve("/inside", PNG): "allow_networks",
     }
     html = "".join(f'<img src="{url}">' for url in (host.serve("/good", PNG), *failing))

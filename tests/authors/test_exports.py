@@ -1,6 +1,7 @@
 import zipfile
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from support.feeds import atom, item, prose, rss
 
@@ -53,6 +54,17 @@ def test_a_medium_export_gives_its_posts_and_its_source(site, tmp_path, unpacked
     assert posts["Beans"]["html"] == "<section><pre><code>a\nb</code></pre></section>"
     assert site.feed()["fetch_url"] == "https://medium.com/feed/@ada"
     assert "Imported 0 posts" in site.run("import", export).stdout
+
+
+def test_a_medium_subtitle_stays_and_a_response_comes_in_when_its_file_is_named(site, tmp_path):
+    header = '<h3 class="graf--title">Radio</h3><h4 class="graf--subtitle">And why</h4><p>Text</p>'
+    (tmp_path / "a.html").write_text(medium_post("a1", "Radio", header))
+    (tmp_path / "c.html").write_text(MEDIUM["posts/2025-03-01_Well-said-c3.html"])
+    site.configure().run("import", tmp_path / "a.html", tmp_path / "c.html")
+    assert {post["title"]: post["excerpt"] for post in site.json("posts", "--all")} == {
+        "Radio": "And why Text",
+        "Well said.": "Well said. I agree.",
+    }
 
 
 @pytest.mark.parametrize("export_first", [False, True])
@@ -124,6 +136,63 @@ def test_a_wordpress_export_gives_only_what_was_public_as_it_was_shown(site, tmp
         '<pre><code class="language-xml">&lt;item&gt;\n\n&lt;/item&gt;</code></pre>'
         "<pre><code>a\n\nb</code></pre>"
     )
+
+
+def test_wordpress_code_stays_as_it_was_typed(site, tmp_path):
+    embed = "[embed]http://a.example/[/embed]"
+    bodies = {
+        f"[code]u?a=1&copy=2 &lt; {embed}[/code]": f"u?a=1&copy=2 < {embed}",
+        '[python]\nif a<b:\n    print("x")[/python]': 'if a<b:\n    print("x")',
+        f"<pre>[code]x[/code]\n{embed}</pre>": f"[code]x[/code]\n{embed}",
+    }
+    items = (wp_item(f"p{n}", body) for n, body in enumerate(bodies))
+    (file := tmp_path / "export.xml").write_text(wxr(*items))
+    site.configure().run("import", file)
+    pages = (LexborHTMLParser(post["html"]) for post in site.json("posts", "--all"))
+    assert {page.css_first("pre").text() for page in pages} == set(bodies.values())
+
+
+def test_a_wordpress_export_gives_away_nothing_behind_a_paywall(site, tmp_path):
+    access = """<wp:postmeta><wp:meta_key>_jetpack_newsletter_access</wp:meta_key>
+        <wp:meta_value>paid_subscribers</wp:meta_value></wp:postmeta></item>"""
+    items = (
+        wp_item("a", "<p>Free</p><!-- wp:jetpack/paywall /--><p>Secret</p>"),
+        wp_item("b", "<p>Gratis</p><!-- wp:premium-content/container --><p>Secret</p>"),
+        wp_item("c", "Secret").replace("</item>", access),
+    )
+    (file := tmp_path / "export.xml").write_text(wxr(*items))
+    site.configure().run("import", file)
+    found = {(post["html"], post["teaser"]) for post in site.json("posts", "--all")}
+    assert found == {("<p>Free</p>", True), ("<p>Gratis</p>", True), ("", True)}
+
+
+@pytest.mark.parametrize("export_first", [False, True])
+def test_a_paid_post_stays_an_excerpt_though_its_feed_gives_it_away(
+    site, host, tmp_path, export_first
+):
+    def export(audience):
+        index = (
+            "post_id,post_date,is_published,type,audience,title,subtitle\n"
+            f"2.paid,2025-03-01T10:00:00Z,true,newsletter,{audience},Paid,A hint"
+        )
+        return zipped(tmp_path / "e.zip", {"posts.csv": index, "posts/2.paid.html": prose("x")})
+
+    def give_away(word):
+        link = f"{host.base}/p/paid"
+        whole = item("Paid", link=link, guid=link, **{"content:encoded": prose(word)})
+        return host.serve("/feed", rss(whole))
+
+    site.configure(url := give_away("x"), markdown={"flavor": "hugo"})
+    for step in [("run",), ("import", export("only_paid"), "--source", url)][
+        :: 1 - 2 * export_first
+    ]:
+        site.run(*step)
+    give_away("y")
+    site.run("run", "--force")
+    assert [(p["html"], p["teaser"]) for p in site.json("posts")] == [("<p>A hint</p>", True)]
+    assert "x1" not in site.read("content/posts/paid.md")
+    site.run("import", export("everyone"), "--source", url)
+    assert [post["teaser"] for post in site.json("posts")] == [False]
 
 
 def test_a_wordpress_export_may_be_larger_than_any_feed_and_one_that_is_cut_off_says_so(

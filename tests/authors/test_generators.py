@@ -76,6 +76,27 @@ def test_a_generator_renders_every_title_and_code_block_as_it_was(site, host, fl
     assert host.paths.count("/dial.png") == 1
 
 
+SHAPES = """<p>Call <strong><code>f()</code></strong>s, <em>a <b>b</b></em><b>c</b>, as in
+    <a href="#step">3</a>:<code> a </code>.</p><p id="step">Step three.</p>
+    <ol><li>x</li></ol><ol><li>y</li></ol><pre>code</pre><ol start="2"><li>z</li></ol>
+    <blockquote>Quoted</blockquote><ul><li>outer</li><ul><li>inner</li></ul></ul>
+    <table><tr><th>A<th>B<tr><td><code>a || b</code><td>one<br>two</table><p>End.</p>"""
+
+
+@pytest.mark.parametrize("flavor", FLAVORS)
+def test_a_generator_keeps_the_shape_of_lists_tables_and_emphasis(site, host, flavor):
+    lay_out(flavor, site.path)
+    site.run("init")
+    site.run("run", host.serve("/feed", rss(item("Radio", description=SHAPES))))
+    [(_, _, main)] = generate(flavor, site.path)[1]
+    lists = [(ol.attributes.get("start"), ol.text().strip()) for ol in main.css("ol")]
+    assert lists == [(None, "x"), (None, "y"), ("2", "z")]
+    assert not set("*`^\\{") & set(main.text())
+    assert [node.text().strip() for node in main.css("li li, li blockquote")] == ["inner"]
+    assert [cell.text() for cell in main.css("td")] == ["a || b", "one two"]
+    assert main.text().strip().endswith("End.")
+
+
 def feeds_of_the_corpus(site, new_host):
     if not CORPUS.is_dir():
         pytest.skip("the corpus of real feeds is not beside the project")

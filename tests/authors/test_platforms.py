@@ -100,11 +100,47 @@ def test_clutter_goes(html, head):
         "<p>It was originally published in 1926.</p>",
         '<p>Originally published at <a href="https://a.example/x">A</a>.</p><ul><li>More</li></ul>',
         "<p>First words.</p><h2>Radio</h2>",
+        f'{TEXT}<p>First published in 1937, <a href="https://a.example/h">it</a> is good.</p>',
+        f'{TEXT}<p>The post office first appeared on <a href="https://a.example/m">a map</a>.</p>',
+        f'{TEXT}<p>Originally published at <a href="https://a.example/x">A</a>. Do not use it.</p>',
+        '<p>Originally posted on <a href="https://a.example/x">Other</a>.</p>',
         '<p>Also <a href="https://other.example/x">read more</a></p>',
     ],
 )
 def test_the_authors_own_words_stay(html):
-    assert post(html).html == html
+    assert (post(html).html, post(html).canonical_url) == (html, "")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "<em>Originally published at </em>{}<em> on September 21, 2020.</em>",
+        "This post was first published on 2020-09-21 on my own blog: {}",
+        "Originally posted {}",
+    ],
+)
+def test_a_footer_may_give_a_date_or_name_the_blog(words):
+    footer = words.format('<a href="https://a.example/x">here</a>')
+    found = post(f"{TEXT}<p>{footer}</p>")
+    assert (found.html, found.canonical_url) == (TEXT, "https://a.example/x")
+
+
+def test_a_wordpress_feed_gives_no_password_forms_and_only_its_own_more_link_marks_a_teaser(
+    site, host
+):
+    more = '<p>Start <a class="more-link" href="{}">Go on</a></p>'
+    form = '<form action="https://blog.example/wp-login.php?action=postpass">Password</form>'
+    items = (
+        item("Locked", description=form),
+        item(
+            "Cut", link="https://a.example/c", description=more.format("https://a.example/c#more")
+        ),
+        item("Whole", description=more.format("https://other.example/")),
+    )
+    feed = rss(*items, head="<generator>https://wordpress.org/?v=6</generator>")
+    site.configure(host.serve("/feed", feed)).sync()
+    found = {p["title"]: (p["excerpt"], p["teaser"]) for p in site.json("posts", "--all")}
+    assert found == {"Cut": ("Start", True), "Whole": ("Start Go on", False)}
 
 
 def test_a_footer_that_names_the_original_makes_a_cross_post_of_it(site, host):
@@ -198,23 +234,27 @@ def test_full_text_fetches_each_page_once_and_obeys_robots_txt(site, host):
             "story", markup="", parsed=f'{sentences}<a href="/x?ref=hackernoon.com">x</a>'
         ),
         "/article": f"<html><nav>Menu</nav><article><h1>Article</h1>{sentences}"
-        "<pre><code>if a:\n    b</code></pre></article></html>",
+        '<pre><code class="language-py">if a:\n    b</code></pre><pre>one line</pre></article>',
+        "/paid": f"<article>{sentences}<p>This post is for paying subscribers only.</p></article>",
         "/moved": redirect(302, "/a/secret"),
-        "/feed": teasers(host, "story", "article", "moved", "gone"),
+        "/feed": teasers(host, "story", "article", "moved", "gone", "paid"),
     }
     site.configure({"url": f"{host.base}/feed", "full_text": True})
     assert "robots.txt of 127.0.0.1 forbids" in site.run("sync").stderr
     host.serve(
         "/feed",
-        teasers(host, "story", "article", "moved", "gone").replace("A hint", "Another hint"),
+        teasers(host, "story", "article", "moved", "gone", "paid").replace(
+            "A hint", "Another hint"
+        ),
     )
     site.sync()
 
     posts = {post["slug"]: post for post in site.json("posts")}
-    assert {slug for slug, post in posts.items() if post["teaser"]} == {"moved", "gone"}
+    assert {slug for slug, post in posts.items() if post["teaser"]} == {"moved", "gone", "paid"}
     assert posts["story"]["html"] == f'{sentences}<a href="https://hackernoon.com/x">x</a>'
     assert posts["article"]["excerpt"].startswith("Sentence 0 tells")
-    assert "if a:\n    b" in posts["article"]["html"]
+    assert '<pre><code class="language-py">if a:\n    b</code></pre>' in posts["article"]["html"]
+    assert "<pre><code>one line</code></pre>" in posts["article"]["html"]
     assert [host.paths.count(path) for path in ("/story", "/article", "/gone", "/a/secret")] == [
         1,
         1,
@@ -239,14 +279,15 @@ def test_a_saved_story_completes_its_teaser(site, host, tmp_path):
     site.configure(
         host.serve("/feed", rss(teaser, head="<link>https://hackernoon.com/u/ada</link>"))
     ).sync()
-    files = [tmp_path / "radio.html", tmp_path / "older.html"]
+    files = [tmp_path / "radio.html", tmp_path / "saved/older.html"]
+    files[1].parent.mkdir()
     for file in files:
         file.write_text(
             story_page(
                 file.stem, markup=prose("x"), publishedAt=1600000000.5, tags=[{"slug": "diy"}]
             )
         )
-    site.run("import", *files)
+    site.run("import", files[0]), site.run("import", files[1].parent)
     assert [(post["title"], post["published"], post["teaser"]) for post in site.json("posts")] == [
         ("Radio", "2025-03-01T10:00:00Z", False),
         ("Older", "2020-09-13T12:26:40Z", False),

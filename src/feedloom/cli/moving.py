@@ -68,6 +68,8 @@ def _print_posts(result: "ImportedPosts") -> None:
         say(f"Left out: {', '.join(kinds)}.")
     for title in result.left_out.get("response", ()):
         complain(f"Taken for a response to another's post, and left out: {title}")
+    if "response" in result.left_out:
+        complain("To keep one of those, unpack the export and import its file by itself.")
 
 
 @app.command()

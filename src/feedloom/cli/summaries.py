@@ -67,6 +67,10 @@ def print_build(built: list["Built"]) -> None:
             [result.folder / name for name in changes.kept],
             f"that feedloom would have changed, but that you edited or wrote. {advice}",
         )
+        _name_files(
+            [result.folder / name for name in changes.stranded],
+            "that feedloom would have removed, but that you edited. Delete one to take it down",
+        )
 
 
 def print_plan(built: list["Built"]) -> None:
@@ -77,6 +81,7 @@ def print_plan(built: list["Built"]) -> None:
             ("write", result.changes.written, ""),
             ("remove", result.changes.removed, ""),
             ("keep", result.changes.kept, " (yours, though it has changed upstream)"),
+            ("keep", result.changes.stranded, " (yours, though feedloom's would go)"),
             ("skip", result.changes.deleted, " (you deleted it)"),
         )
         for name in names

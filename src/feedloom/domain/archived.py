@@ -41,6 +41,7 @@ class ArchivedPost:
     canonical_url: str
     words: int
     page_tried: bool
+    paid: bool
     guid_key: str
     link_key: str
     title_key: str

@@ -8,6 +8,7 @@ from feedloom.domain.records import Item
 from feedloom.domain.text import fold
 
 SHORTEST_OPENING = 30  # characters
+SUMMARY_SHARE = 2 / 3  # a summary has at most this much of a text's words
 _TEASER_END = re.compile(r"(…|\.\.\.)(?!.*(…|\.\.\.)).{0,120}$|(?i:continue reading|read more).*$")
 
 
@@ -24,6 +25,7 @@ class Stored:
     words: int
     in_summary: bool
     teaser: bool
+    paid: bool
     image: str
 
 
@@ -48,7 +50,10 @@ def edited(old: Stored, item: Item) -> Item:
         item = replace(item, title=old.title, keys=replace(item.keys, title=old.title_key))
     if not item.url:
         item = replace(item, url=old.url, keys=replace(item.keys, link=old.link_key))
-    if not old.html or (item.html and not _stands_in(item, old)):
+    # A feed does not say which posts are paid for, and sometimes gives one away.
+    if old.paid:
+        item = replace(item, paid=True, enclosures=())
+    elif not old.html or (item.html and not _stands_in(item, old)):
         return item
     return replace(
         item,
@@ -63,14 +68,17 @@ def edited(old: Stored, item: Item) -> Item:
     )
 
 
-def is_fuller(item: Item, old: Stored) -> bool:
+def replaces(item: Item, old: Stored) -> bool:
     """Whether a text from a page, an export or an older feed page should replace the one held.
 
-    The feed's may be the later wording, so only a teaser or a summary gives way.
+    The feed's may be the later wording, so only a teaser or a summary gives way,
+    or a text that turns out to be for subscribers.
     """
+    if item.paid:
+        return not old.paid
     if not old.html:
         return bool(item.html)
-    enough = old.words if old.teaser else old.words * 1.5
+    enough = old.words if old.teaser else old.words / SUMMARY_SHARE
     return (old.teaser or old.in_summary) and not item.teaser and item.words > enough
 
 
@@ -80,4 +88,4 @@ def _stands_in(item: Item, old: Stored) -> bool:
     if old.teaser or item.words >= old.words or not (demoted or item.teaser):
         return False
     both = demoted and item.teaser
-    return both or item.words <= old.words * 2 / 3 or opens(item.excerpt, old.excerpt)
+    return both or item.words <= old.words * SUMMARY_SHARE or opens(item.excerpt, old.excerpt)

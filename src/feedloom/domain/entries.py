@@ -17,6 +17,7 @@ class Entry:
     html: str = ""
     in_summary: bool = False  # there was no field for a full text; in RSS it may still be one
     teaser: bool = False
+    paid: bool = False  # the rest is for subscribers
     base: str = ""  # for the relative links in `html`
     author: str = ""
     dates: tuple[str, ...] = ()  # as written, best first

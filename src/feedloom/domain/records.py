@@ -66,6 +66,7 @@ class Item:
     words: int
     in_summary: bool  # the text came from a field for summaries
     teaser: bool  # the text is known to be cut short
+    paid: bool  # the rest is for subscribers
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,7 +214,9 @@ class Post:
     enclosures: tuple[Enclosure, ...]
     excerpt: str
     words: int
+    in_summary: bool
     teaser: bool
+    paid: bool
     revision: str  # a digest of everything that a reader sees
     state: PostState
     reason: str

@@ -1,6 +1,7 @@
 """The post in its own web page."""
 
 import json
+import re
 from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser
@@ -11,6 +12,13 @@ from feedloom.domain.links import web_link
 from feedloom.domain.platforms.hackernoon import story_entry, story_in
 from feedloom.ingest.jobs import NO_EXTRACTOR
 from feedloom.ingest.nesting import too_deep
+
+_NOT_FREE = re.compile(r'(?i)"isAccessibleForFree"\s*:\s*"?false')
+_PAYWALL = re.compile(
+    r"(?i)(post|story|article) is (only )?for (paying|paid) (subscribers|members)"
+    r"|subscribe to (keep|continue) reading"
+)
+_CODE_MARK = "This paragraph holds the place of code block number {} of the article."
 
 
 def hackernoon_story(html: str, url: str) -> tuple[Entry, str] | None:
@@ -34,6 +42,18 @@ def _meta(page: LexborHTMLParser, selector: str, attribute: str) -> str:
     return web_link(node.attrs.sget(attribute)) if node else ""
 
 
+def _set_code_aside(page: LexborHTMLParser) -> dict[str, str]:
+    """The extractor would indent it anew. Returns the blocks, by the words left in their place."""
+    blocks: dict[str, str] = {}
+    for block in page.css("pre:not(pre pre)"):
+        mark = _CODE_MARK.format(len(blocks))
+        blocks[mark] = block.html or ""
+        paragraph = page.create_node("p")
+        paragraph.insert_child(mark)
+        block.replace_with(paragraph)
+    return blocks
+
+
 def read_article(html: str, url: str) -> Entry:
     if story := hackernoon_story(html, url):
         return story[0]
@@ -43,8 +63,10 @@ def read_article(html: str, url: str) -> Entry:
         raise SourceError(NO_EXTRACTOR) from None
     if too_deep(html):
         raise SourceError("the page is over the limit of nesting")
+    page = LexborHTMLParser(html)
+    blocks = _set_code_aside(page)
     text = trafilatura.extract(
-        html,
+        page.html or "",
         url=url,
         output_format="html",
         include_comments=False,
@@ -54,7 +76,10 @@ def read_article(html: str, url: str) -> Entry:
     )
     if not text:
         raise SourceError("the page holds no article")
-    page = LexborHTMLParser(html)
+    if _NOT_FREE.search(html) or _PAYWALL.search(text[-600:]):
+        raise SourceError("the rest is for subscribers")
+    for mark, block in blocks.items():
+        text = text.replace(f"<p>{mark}</p>", mark).replace(mark, block)
     heading = page.css_first("article h1, main h1") or page.css_first("h1")
     return Entry(
         link=url,

@@ -14,11 +14,14 @@ from feedloom.domain.platforms.platform import Platform
 from feedloom.domain.text import fold
 from feedloom.ingest.nesting import too_deep
 
+_DATE = r"(,?\ (on|in)\ [\w\ ,./-]{0,16}\d{4}(-\d\d-\d\d)?)?"
+# § stands for a link. A paragraph that says any more than this is the author's own.
 _FOOTER = re.compile(
-    r"""(this\ (post|article|story|essay)\ (was\ )?)?(originally|first)\ (published|posted|appeared)
-        \ (at|on|in|here)\b.{0,160}
-      | the\ post\ .+\ (appeared\ first|first\ appeared)\ on\ .+
-      | .+\ was\ originally\ published\ in\ .+\ on\ Medium,\ where\ people\ .+""",
+    rf"""(this\ (post|article|story|essay)\ (was\ )?)?(originally|first)
+        \ (published|posted|appeared){_DATE}(\ (at|on|in)(\ [^\W\d]+){{0,3}}[,:]?)?
+        \ §(\ blog)?{_DATE}\W*
+      | the\ post\ §\ (appeared\ first|first\ appeared)\ on\ (§|[^§.]{{1,60}})\W*
+      | §\ was\ originally\ published\ in\ .+\ on\ Medium,\ where\ people\ .+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TEASER_LINK = re.compile(
@@ -79,7 +82,8 @@ def _last_paragraph(body: LexborNode) -> LexborNode | None:
 
 def _remove_teaser_link(body: LexborNode, entry: Entry) -> bool:
     link = next(reversed(body.css("a[href]")), None)
-    if not link or not _TEASER_LINK.fullmatch(text := " ".join(link.text().split())):
+    text = " ".join(link.text().split()) if link else ""
+    if not (link and (_TEASER_LINK.fullmatch(text) or link.css_matches("a.more-link"))):
         return False
     own = link_key(web_link(link.attrs.sget("href").partition("#")[0], entry.base)) == link_key(
         entry.link
@@ -95,7 +99,8 @@ def _remove_footers(body: LexborNode, entry: Entry) -> str:
     while (footer := _last_paragraph(body)) and len(
         text := " ".join(footer.text().split())
     ) < _LONGEST_FOOTER:
-        if not _FOOTER.fullmatch(text) or footer.css_first("a[href]") is None:
+        alone = text == " ".join(body.text().split()) and not body.css_first("img")
+        if alone or not _FOOTER.fullmatch(_shape(footer)):
             break
         links = (web_link(link.attrs.sget("href"), entry.base) for link in footer.css("a[href]"))
         # A blog's front page is not the original of any post.
@@ -109,6 +114,13 @@ def _remove_footers(body: LexborNode, entry: Entry) -> str:
             rule.decompose()
         footer.decompose()
     return canonical
+
+
+def _shape(paragraph: LexborNode) -> str:
+    copy = LexborHTMLParser(paragraph.html or "")
+    for link in reversed(copy.css("a[href]")):
+        link.replace_with("§")
+    return " ".join(copy.text().split())
 
 
 def _remove_title(body: LexborNode, title: str) -> None:

@@ -27,6 +27,7 @@ class Step:
     resume_at: str  # the page to read next; empty at the end
     why_ended: str = ""
     ends_page: bool = True
+    skipped: str = ""  # a post that cannot be read, and why
 
 
 class History:
@@ -95,7 +96,7 @@ class History:
             yield Step((), "", "the list repeats itself" if records else nothing)
             return
         for post in listed:
-            if link_key(web_link(post.link)) in self._whole_posts:
+            if post.url and link_key(web_link(post.link)) in self._whole_posts:
                 continue
             try:
                 body = (
@@ -109,8 +110,9 @@ class History:
                 raise
             reading = await self._visit.read_record(body, self._platform.name)
             if reading.feed is None:
-                raise SourceError(f"{post.link}: {reading.problem}")
-            yield Step(reading.feed.items, url, ends_page=False)
+                yield Step((), url, ends_page=False, skipped=f"{post.link}: {reading.problem}")
+            else:
+                yield Step(reading.feed.items, url, ends_page=False)
         yield Step((), following)
 
     def _any_new(self, marks: set[str]) -> bool:

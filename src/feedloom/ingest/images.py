@@ -12,13 +12,14 @@ from feedloom.domain.records import Download
 from feedloom.ingest.client import Client, Request
 from feedloom.ingest.politeness import Paused, Politeness
 
-# By content, since a server's word is no guard. SVG is not here: it can hold scripts.
+# By content, since a server's word is no guard, and a file that is cut off stops Astro's build.
+# SVG is not here: it can hold scripts.
 _KINDS = {
-    ".png": rb"\x89PNG\r\n",
-    ".jpg": rb"\xff\xd8\xff",
-    ".gif": rb"GIF8[79]a",
-    ".webp": rb"RIFF....WEBP",
-    ".avif": rb"....ftypavi[fs]",
+    ".png": rb"\x89PNG\r\n.{6}IHDR.*IEND",
+    ".jpg": rb"\xff\xd8\xff.*\xff\xd9",
+    ".gif": rb"GIF8[79]a.{7}.*\x00;",
+    ".webp": rb"RIFF(....)WEBPVP8",
+    ".avif": rb"....ftypavi[fs].*mdat",
 }
 _AT_ONCE = 16
 
@@ -59,6 +60,7 @@ async def _download(client: Client, url: str) -> Download:
     except SourceError as error:
         return Download(url, problem=str(error), may_pass=not error.is_lasting)
     for suffix, signature in _KINDS.items():
-        if re.match(signature, data, re.DOTALL):
+        found = re.match(signature, data, re.DOTALL)
+        if found and all(int.from_bytes(size, "little") < len(data) for size in found.groups()):
             return Download(url, data, suffix)
-    return Download(url, problem="it is not a PNG, JPEG, GIF, WebP or AVIF image")
+    return Download(url, problem="it is not a whole PNG, JPEG, GIF, WebP or AVIF image")

@@ -35,12 +35,13 @@ _NO_TAG = {"", "uncategorized", "uncategorised"}
 def normalise(document: Document, known_digests: frozenset[str]) -> Feed:
     """Entries that are known already are not cleaned again."""
     blog = _blog(document.blog)
+    platform = platform_named(blog.platform)
     entries = {
         _entry_digest(entry): entry
         for entry in document.entries
-        if entry.title or entry.html or entry.link or entry.enclosures
+        if (entry.title or entry.html or entry.link or entry.enclosures)
+        and not (platform.locked and re.search(platform.locked, entry.html[:1000]))
     }
-    platform = platform_named(blog.platform)
     fresh = {
         key: declutter(entry, platform)
         for key, entry in entries.items()
@@ -108,6 +109,7 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
         words=count_words(body.text),
         in_summary=entry.in_summary,
         teaser=entry.teaser or _CUT_SHORT.search(body.text[-200:]) is not None,
+        paid=entry.paid,
     )
 
 

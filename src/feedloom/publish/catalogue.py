@@ -34,17 +34,20 @@ class Catalogue:
                 self._copies[post.story].append(post)
         members: dict[str, list[Post]] = defaultdict(list)
         for post in self.posts:
-            copies = (post, *self._copies.get(post.story, ()))
+            copies = (post, *self.copies(post))
             for slug in {slug for copy in copies for slug in copy.collections}:
                 members[slug].append(post)
         self.collections = [
             (c, members[c.slug]) for c in collections if members[c.slug] or c.slug != GENERAL
         ]
 
+    def copies(self, post: Post) -> list[Post]:
+        return self._copies.get(post.story, [])
+
     def also_on(self, post: Post) -> list[Post]:
         """One copy for each other blog that carries the post."""
         others: dict[str, Post] = {}
-        for copy in self._copies.get(post.story, ()):
+        for copy in self.copies(post):
             if copy.source.id != post.source.id and copy.url != post.url:
                 others.setdefault(copy.source.key, copy)
         return list(others.values())

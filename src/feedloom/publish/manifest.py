@@ -19,6 +19,7 @@ class Written(NamedTuple):
     stamp: str  # a digest of what it was made from
     post: str = ""  # its id, if the file may be the last copy of a post
     mark: str = ""  # names that post in any database
+    words: int = 0  # of that post, if the file has all of it
 
 
 class _File(msgspec.Struct):

@@ -16,6 +16,7 @@ class Changes:
     written: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # someone's own, though out of date
+    stranded: list[str] = field(default_factory=list)  # edited, or else they would be removed
     deleted: list[str] = field(default_factory=list)  # by someone, and so not written again
 
 
@@ -44,14 +45,14 @@ class OutputFolder:
         self._prefix = f"{path}{os.sep}"
         self._draft = path / f".feedloom-{output}.draft"
         self._manifest = Manifest(path, output)
-        self._offered: dict[str, tuple[str, str, str]] = {}
+        self._offered: dict[str, Written] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is None:
-            renamed = {post for _, post, mark in self._offered.values() if mark}
+            renamed = {offer.post for offer in self._offered.values() if offer.mark}
             for name in sorted(self._manifest.files.keys() - self._offered.keys()):
                 post = self._manifest.files[name].post
                 if not post or post in renamed or self._keeping.is_withdrawn(post):
@@ -68,9 +69,9 @@ class OutputFolder:
     def present(self) -> list[str]:
         return [name for name in self._manifest.files if self._exists(name)]
 
-    def needs(self, name: str, stamp: str, post: str = "", mark: str = "") -> bool:
+    def needs(self, name: str, stamp: str, post: str = "", mark: str = "", words: int = 0) -> bool:
         """Offer a file. If this is true, `write` must follow."""
-        self._offered[name] = stamp, post, mark
+        self._offered[name] = Written("", stamp, post, mark, words)
         if (written := self._manifest.files.get(name)) is None:
             return True
         if self._exists(name):
@@ -86,7 +87,7 @@ class OutputFolder:
 
     def save(self, name: str, data: bytes, post: str) -> None:
         """A file that is not offered again, and stays for as long as its post does."""
-        self._offered[name] = "saved", post, ""
+        self._offered[name] = Written("", "saved", post)
         self.write(name, data)
 
     def write(self, name: str, text: str | bytes, stamp: str | None = None) -> None:
@@ -99,7 +100,8 @@ class OutputFolder:
             if not self._dry_run:
                 if present is None:
                     path.parent.mkdir(parents=True, exist_ok=True)
-                self._manifest.announce(name, content, *self._offered[name][1:])
+                offer = self._offered[name]
+                self._manifest.announce(name, content, offer.post, offer.mark)
                 self._draft.write_bytes(data)
                 self._draft.replace(path)
         elif present != content and self.has_moved_on(name, data):
@@ -116,8 +118,13 @@ class OutputFolder:
 
     def settle(self, name: str, data: bytes, stamp: str | None = None) -> None:
         """Record this as feedloom's version of an offered file, whatever the file holds."""
-        offered, post, mark = self._offered[name]
-        self._manifest.files[name] = Written(_digest(data), stamp or offered, post, mark)
+        offer = self._offered[name]
+        self._manifest.files[name] = offer._replace(
+            content=_digest(data), stamp=stamp or offer.stamp
+        )
+
+    def is_untouched(self, name: str) -> bool:
+        return self._manifest.owns(name, _digest_of(self.path / name) or "deleted")
 
     def forget(self, name: str) -> None:
         self._manifest.files.pop(name, None)
@@ -129,7 +136,7 @@ class OutputFolder:
         path = self.path / name
         present = _digest_of(path)
         if present is not None and not self._manifest.owns(name, present):
-            self.changes.kept.append(name)
+            self.changes.stranded.append(name)
             return
         written = self._manifest.files[name]
         if present is None and written.mark and written.stamp:

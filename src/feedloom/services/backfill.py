@@ -64,6 +64,9 @@ async def _backfill(site: Site, reporter: Reporter, source: Source, most_pages: 
                     result.gains.add(await call(store))
                     url, result.why = step.resume_at or url, step.why_ended
                     result.pages += step.ends_page
+                    if step.skipped:
+                        reporter.notice(f"Skipped {step.skipped}")
+                        result.failed = True
                     if step.ends_page and step.resume_at:
                         if result.pages >= most_pages:
                             result.why, result.unfinished = (

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from feedloom.domain.errors import SourceError
+from feedloom.domain.platforms.hackernoon import HACKERNOON
 from feedloom.domain.records import Item, Source
 from feedloom.ingest.crawler import Crawler
 from feedloom.ingest.jobs import NO_EXTRACTOR
@@ -35,7 +36,8 @@ async def fetch_full_texts(
                 if reading.problem:
                     problems[f"{url}: {reading.problem}"] = None
             except Forbidden as error:
-                problems[f"{error}; save them from a browser, and `feedloom import` them"] = None
+                advice = "; save them from a browser, and `feedloom import` them"
+                problems[f"{error}{advice * (source.blog.platform == HACKERNOON.name)}"] = None
                 continue
             except Paused:
                 break

@@ -37,19 +37,25 @@ def markdown_writer(
     flavor = FLAVORS[site.settings.markdown.flavor]
     # In an author's own site, a slip in the settings must not take posts down.
     slips = () if flavor.is_generator else (PostState.FILTERED, PostState.UNLISTED)
-    withdrawn = (PostState.HIDDEN, PostState.DUPLICATE, *slips)
     states = cache(states_by_id)
-    keeping = Keeping(lambda post: post in states(), lambda post: states().get(post) in withdrawn)
+
+    def keeping(*also: PostState) -> Keeping:
+        withdrawn = (PostState.HIDDEN, *slips, *also)
+        return Keeping(lambda post: post in states(), lambda post: states().get(post) in withdrawn)
+
     path = site.output_folder("markdown")
     with ExitStack() as stack:
         pictures = None
         if site.settings.markdown.images == "download":
+            # A merged post's pictures stay, since an edited file may still show them.
             images = OutputFolder(
-                (path / flavor.images_folder).resolve(), "images", keeping, dry_run
+                (path / flavor.images_folder).resolve(), "images", keeping(), dry_run
             )
             download = None if dry_run else partial(_download, site)
             pictures = Pictures(flavor, stack.enter_context(images), download)
-        folder = stack.enter_context(OutputFolder(path, "markdown", keeping, dry_run))
+        folder = stack.enter_context(
+            OutputFolder(path, "markdown", keeping(PostState.DUPLICATE), dry_run)
+        )
         yield MarkdownWriter(site.settings, catalogue, folder, pictures)
     for url, problem in pictures.problems.items() if pictures else ():
         reporter.notice(f"The picture {url} stays a link: {problem}")

@@ -6,13 +6,18 @@ from datetime import datetime
 
 from django.db.models import F, Q
 
-from feedloom.domain.edits import Stored, is_fuller, revision
+from feedloom.domain.edits import Stored, replaces, revision
 from feedloom.domain.identity import identify
 from feedloom.domain.records import Blog, Enclosure, Item, Source
 from feedloom.store import bulk, models
 from feedloom.store.database import writing
 from feedloom.store.sources import BLOG_FIELDS
 from feedloom.store.writer import STORED_FIELDS, insert_posts, known_posts, new_row
+
+_FILLED = (
+    *("canonical_url", "image", "enclosures"),
+    *("excerpt", "words", "teaser", "in_summary", "paid"),
+)
 
 
 @dataclass(slots=True)
@@ -45,7 +50,7 @@ def store_history(
 
 
 def fill(texts: Mapping[int, Item], now: datetime) -> int:
-    """Give these posts those of the texts that are fuller than their own. Returns how many."""
+    """Give these posts those of the texts that should replace their own. Returns how many."""
     posts, bodies = [], []
     with writing():
         for numbers in bulk.chunks(list(texts)):
@@ -55,7 +60,7 @@ def fill(texts: Mapping[int, Item], now: datetime) -> int:
             ):
                 item = texts[row["id"]]
                 if not (
-                    row["revision"] and is_fuller(item, Stored(*(row[n] for n in STORED_FIELDS)))
+                    row["revision"] and replaces(item, Stored(*(row[n] for n in STORED_FIELDS)))
                 ):
                     continue
                 # All but the text stays the feed's, so that its next item is no edit.
@@ -63,13 +68,12 @@ def fill(texts: Mapping[int, Item], now: datetime) -> int:
                     item,
                     **{name: row[name] for name in ("title", "url", "author", "language")},
                     tags=tuple(row["tags"]),
-                    enclosures=tuple(Enclosure(**file) for file in row["enclosures"]),
+                    enclosures=tuple(Enclosure(**f) for f in row["enclosures"] if not item.paid),
                     canonical_url=row["canonical_url"] or item.canonical_url,
                     image=row["image"] or item.image,
                 )
-                names = ("canonical_url", "image", "excerpt", "words", "teaser", "in_summary")
                 posts.append(
-                    {name: getattr(item, name) for name in names}
+                    {name: getattr(item, name) for name in _FILLED}
                     | {"id": row["id"], "text_key": item.keys.text, "revision": revision(item)}
                     | {"updated": now, "search_row": None, "pending": True}
                 )
@@ -103,7 +107,7 @@ def count_teasers(source: Source) -> int:
 def pages_to_try(source: Source, most: int) -> list[tuple[int, str]]:
     """The number and link of the newest posts whose text may be cut short."""
     short = models.Post.objects.filter(Q(teaser=True) | Q(in_summary=True), source=source.id)
-    waiting = short.filter(page_tried=False).exclude(url="").exclude(hidden=True)
+    waiting = short.filter(page_tried=False, paid=False).exclude(url="").exclude(hidden=True)
     return list(waiting.order_by("-rank").values_list("id", "url")[:most])
 
 

@@ -93,6 +93,7 @@ class Post(models.Model):
     words = models.IntegerField()
     in_summary = models.BooleanField()
     teaser = models.BooleanField()
+    paid = models.BooleanField()
     revision = models.TextField()  # empty for a hidden post that came from the archive
     updated = models.DateTimeField()
 

@@ -45,18 +45,8 @@ def as_posts(
 ) -> list[Post]:
     rows = list(
         query.values_list(
-            *(
-                "id",
-                "uid",
-                "slug",
-                "source",
-                "title",
-                "title_key",
-                "url",
-                "canonical_url",
-                "author",
-                "published",
-            ),
+            *("id", "uid", "slug", "source", "title", "title_key", "url", "canonical_url"),
+            *("author", "published", "in_summary", "paid"),
             *("updated", "first_seen", "dated", "rank", "tags", "language", "image", "enclosures"),
             *("excerpt", "words", "teaser", "revision", "state", "reason", "collections", "story"),
             named=True,
@@ -85,7 +75,9 @@ def as_posts(
             enclosures=tuple(Enclosure(**file) for file in row.enclosures),
             excerpt=row.excerpt,
             words=row.words,
+            in_summary=row.in_summary,
             teaser=row.teaser,
+            paid=row.paid,
             revision=row.revision,
             state=PostState(row.state),
             reason=row.reason,

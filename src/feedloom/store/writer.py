@@ -164,6 +164,7 @@ def item_columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[
         "words": item.words,
         "in_summary": item.in_summary,
         "teaser": item.teaser,
+        "paid": item.paid,
         "html": item.html,
         "revision": revision(item),
         "digest": item.digest,

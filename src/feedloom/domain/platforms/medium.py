@@ -11,7 +11,7 @@ MEDIUM = Platform(
         r"medium\.com/((?!feed$)@?[\w.-]+|tag/[\w-]+)": "https://medium.com/feed/{}",
         r"([\w-]+)\.medium\.com": "https://{}.medium.com/feed",
     },
-    clutter=".graf--title, .graf--subtitle, .section:first-of-type .section-divider",
+    clutter=".section:first-of-type .section-divider",
     teaser_marks=".medium-feed-link",
     splits_code=True,
     advice=(

@@ -38,6 +38,7 @@ class Platform:
     profiles: Mapping[str, str] = field(default_factory=dict)  # a pattern of pages, and their feed
     clutter: str = ""  # CSS selectors
     teaser_marks: str = ""  # likewise; clutter that also says that the text is cut short
+    locked: str = ""  # a pattern of what a feed gives in place of a password-protected post
     splits_code: bool = False  # one block may come as several <pre>
     next_page: Callable[[str, int], str] | None = None  # after this one, which has so many items
     api: Api | None = None

@@ -46,6 +46,7 @@ def entry(post: Json) -> Entry:
         title=text_in(post, "title"),
         html=text_in(post, "body_html") if _is_free(post) else excerpt,
         teaser=not _is_free(post),
+        paid=not _is_free(post),
         base=link,
         author=", ".join(text_in(person, "name") for person in post.get("publishedBylines") or ()),
         dates=(text_in(post, "post_date"),),

@@ -12,6 +12,6 @@ WORDPRESS = Platform(
     name="wordpress",
     generator=r"(https?://)?wordpress",
     clutter='.sharedaddy, .wp-block-jetpack-subscriptions, a[href*="feeds.wordpress.com/1.0/"]',
-    teaser_marks="a.more-link",
+    locked=r"<form [^>]*action=postpass|^(<p>)?There is no excerpt because this is a protected",
     next_page=_next_page,
 )

@@ -20,15 +20,18 @@ def is_medium_post(html: str) -> bool:
     return 'data-field="body"' in html and "h-entry" in html
 
 
-def read_medium(names: Sequence[str], text_of: Callable[[str], str]) -> Export:
+def read_medium(
+    names: Sequence[str], text_of: Callable[[str], str], responses: bool = False
+) -> Export:
     def entries(_: str) -> Iterator[Entry]:
         for name in names:
             page = LexborHTMLParser(text_of(name))
+            is_response = not responses and _is_response(page)
             entry = _entry(page)
             if not entry.dates[0] or name.rpartition("/")[2].startswith("draft_"):
                 export.left_out["draft"].append(entry.title)
-            elif _is_response(page, entry.title):
-                export.left_out["response"].append(entry.title)
+            elif is_response:
+                export.left_out["response"].append(f"{entry.title} ({name})")
             else:
                 yield entry
 
@@ -51,6 +54,11 @@ def _entry(page: LexborHTMLParser) -> Entry:
     guid = _value(page, "footer a:has(time.dt-published)", "href")
     link = web_link(_value(page, "a.p-canonical", "href") or guid)
     body = page.css_first("section[data-field=body]")
+    title = _value(page, "h1.p-name")
+    for heading in page.css(".graf--title, .graf--subtitle"):
+        words = fold(heading.text())
+        if words == fold(title) or words in (fold(p.text()) for p in page.css(".graf--p")):
+            heading.decompose()
     # Code's lines end in <br>, so in a file that was tidied, line breaks are not its own.
     for block in page.css("pre:has(> code)"):
         if block.first_child and block.first_child.is_empty_text_node:
@@ -58,7 +66,7 @@ def _entry(page: LexborHTMLParser) -> Entry:
     return Entry(
         guid=guid,
         link=link,
-        title=_value(page, "h1.p-name"),
+        title=title,
         html=(body.inner_html if body else "") or "",
         base=link,
         author=_value(page, "a.p-author"),
@@ -68,8 +76,9 @@ def _entry(page: LexborHTMLParser) -> Entry:
     )
 
 
-def _is_response(page: LexborHTMLParser, title: str) -> bool:
+def _is_response(page: LexborHTMLParser) -> bool:
     """Nothing marks one. But it has only paragraphs, and its first words serve as its title."""
     if page.css_first("[data-field=subtitle], .graf--title, .graf--h3, .graf--h4, .graf--figure"):
         return False
-    return fold(_value(page, "section[data-field=body]")[:1000]).startswith(fold(title))
+    opening = fold(_value(page, "section[data-field=body]")[:1000])
+    return opening.startswith(fold(_value(page, "h1.p-name")))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
+from feedloom.domain.entries import Entry
 from feedloom.domain.errors import SourceError
 from feedloom.domain.platforms.hackernoon import HACKERNOON
 from feedloom.domain.records import Blog
@@ -29,11 +30,9 @@ def open_export(path: Path) -> Export | None:
         return read_substack(Files(path.parent), path.name)
     _, text = html_to_unicode(None, read_whole(path.open("rb"), "it"))
     if is_medium_post(text) and "<rss" not in text[:1000]:
-        return read_medium([path.name], lambda _: text)
+        return read_medium([path.name], lambda _: text, responses=True)
     if story := hackernoon_story(text, ""):
-        entry, handle = story
-        addresses: tuple[str, ...] = (f"{HACKERNOON.name}:{handle}",) if handle else ()
-        return Export(Blog(platform=HACKERNOON.name), addresses, lambda _: [entry])
+        return _saved_stories([story])
     if document := read_document(text, ""):
         addresses = tuple(filter(None, (document.own_url, document.blog.home_url)))
         return Export(
@@ -52,6 +51,14 @@ def _several(files: Files) -> Export:
     ]
     if posts := [name for name in names if is_medium_post(files.text(name))]:
         return read_medium(posts, files.text)
+    if stories := [story for name in names if (story := hackernoon_story(files.text(name), ""))]:
+        return _saved_stories(stories)
     raise SourceError(
         "it is neither a Medium nor a Substack export. If it holds WordPress's XML, unpack that"
     )
+
+
+def _saved_stories(stories: list[tuple[Entry, str]]) -> Export:
+    handles = {handle for _, handle in stories if handle}
+    addresses = (f"{HACKERNOON.name}:{handles.pop()}",) if len(handles) == 1 else ()
+    return Export(Blog(platform=HACKERNOON.name), addresses, lambda _: [e for e, _ in stories])

@@ -51,5 +51,8 @@ def _rows(text: str) -> list[dict[str, str]]:
     except csv.Error as error:
         raise SourceError(f"{INDEX_FILE} cannot be read: {error}") from None
     if rows and (missing := _COLUMNS - rows[0].keys()):
-        raise SourceError(f"{INDEX_FILE} has no column {min(missing)}; use it as Substack wrote it")
+        lack = f"column {min(missing)}" if len(rows[0]) > 2 else "commas between its columns"
+        raise SourceError(f"{INDEX_FILE} has no {lack}; use it as Substack wrote it")
+    if not text.strip():
+        raise SourceError(f"{INDEX_FILE} is empty")
     return [row for row in rows if row["post_id"]]

@@ -18,7 +18,15 @@ from feedloom.ingest.xml_parsing import parse_xml
 
 _CHUNK_CHARACTERS = 1 << 20
 _ITEM_START = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(<item>)", re.DOTALL)
-_CODE = re.compile(r"\[(code|sourcecode)\b([^\]]*)\]\n?(.*?)\[/\1\]", re.DOTALL)
+_LANGUAGES = (
+    "bash|shell|c|cpp|csharp|css|diff|go|html|java|javascript|js|objc|perl|php|plain|powershell"
+    "|py|python|r|ruby|scala|sql|text|vb|xml|yaml"
+)
+_CODE = re.compile(
+    rf"(?<!\[)\[(code|sourcecode|{_LANGUAGES})( [^\]]*|)\]\n?(.*?)\[/\1\]|<(pre|code)\b.*?</\4>",
+    re.DOTALL,
+)
+_PAYWALL = re.compile(r"<!-- wp:(jetpack/paywall|premium-content/)")
 _CAPTION = re.compile(
     r"\[caption\b([^\]]*)\]\s*((?:<a [^>]*>)?<img [^>]*>(?:</a>)?)(.*?)\[/caption\]", re.S
 )
@@ -97,7 +105,13 @@ def _why_not(item: Fields) -> str:
 
 def _entry(item: Fields, home: str, names: dict[str, str]) -> Entry:
     entry = read_entry(item, home, is_atom=False)
-    entry.html, entry.in_summary = _rendered(item.text("content:encoded")), False
+    body = item.text("content:encoded")
+    meta = {m.text("wp:meta_key"): m.text("wp:meta_value") for m in item.within("wp:postmeta")}
+    paywall = _PAYWALL.search(body)
+    if paywall or meta.get("_jetpack_newsletter_access", "") not in ("", "everybody"):
+        body = body[: paywall.start()] if paywall else ""
+        entry.teaser, entry.paid, entry.enclosures = True, True, ()
+    entry.html, entry.in_summary = _rendered(body), False
     entry.author = names.get(entry.author) or entry.author
     entry.dates = (*item.texts("wp:post_date_gmt"), *entry.dates, *item.texts("wp:post_date"))
     return entry
@@ -121,9 +135,14 @@ def _paragraph(block: str) -> str:
 
 
 def _code(found: re.Match[str]) -> str:
-    language = re.search(r"""lang\w*=["']?([\w+#-]+)""", found[2])
-    code = html.escape(html.unescape(found[3]), quote=False)
-    return f'<pre data-lang="{language[1] if language else ""}">{code}</pre>'
+    """Its brackets become entities, so that nothing in it is taken for a shortcode."""
+    if not found[1]:
+        return found[0].replace("[", "&#91;")
+    named = re.search(r"""lang\w*=["']?([\w+#-]+)""", found[2])
+    language = named[1] if named else "" if found[1].endswith("code") else found[1]
+    code = re.sub(r"&(lt|gt|amp|quot|#\d+);", lambda entity: html.unescape(entity[0]), found[3])
+    code = html.escape(code, quote=False).replace("[", "&#91;")
+    return f'<pre data-lang="{language}">{code}</pre>'
 
 
 def _figure(found: re.Match[str]) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from feedloom.publish.markdown import kramdown
 from feedloom.publish.markdown.footnotes import take_footnotes
 from feedloom.publish.markdown.simplifying import simplify
 
@@ -50,15 +51,17 @@ def to_markdown(
     for_generator: bool = False,
     images: Mapping[str, str] | None = None,
     footnotes: bool = False,
+    for_kramdown: bool = False,
 ) -> str:
     """`images` gives other addresses for pictures."""
-    body = _parsed(re.sub("[\ufdd0-\ufdd6]", "", html))
+    body = _parsed(re.sub("[\ufdd0-\ufdd9]", "", html))
     for image in body.css("img[src]") if images else ():
         image.attrs["src"] = (images or {}).get(source := image.attrs.sget("src"), source)
     notes = take_footnotes(body, _NOTE, _NOTE_END) if footnotes and 'href="#' in html else []
-    blocks = [_converted(body)]
+    blocks = [_converted(body, for_kramdown)]
     for number, note in enumerate(notes, start=1):
-        blocks.append(f"[^{number}]: {textwrap.indent(_converted(_parsed(note)), '    ').lstrip()}")
+        lines = textwrap.indent(_converted(_parsed(note), for_kramdown), "    ")
+        blocks.append(f"[^{number}]: {lines.lstrip()}")
     text = "\n\n".join(blocks)
     text = re.sub(f"{_AMPERSAND}(?=\\\\?#|\\w+;)", "&amp;", text).replace(_AMPERSAND, "&")
     text = re.sub(f"(?<={_NOTE_END})[:(]", r"\\\g<0>", text)
@@ -73,8 +76,10 @@ def _parsed(html: str) -> LexborNode:
     return body
 
 
-def _converted(body: LexborNode) -> str:
+def _converted(body: LexborNode, for_kramdown: bool) -> str:
     simplify(body)
+    if for_kramdown:
+        kramdown.mark(body)
     for node in [n for n in body.traverse(include_text=True) if n.is_text_node]:
         if _RISKY.search(text := node.text()) and not _is_code(node):
             for risk, stand_in in _RISKS:
@@ -82,7 +87,8 @@ def _converted(body: LexborNode) -> str:
             node.replace_with(text)
     # "!" before a link would make it an image.
     html = re.sub(r"!(?=(?:<[^<>]*>)*<a )", _BANG, body.inner_html or "")
-    return (convert(html, _OPTIONS).content or "").strip("\n")
+    text = (convert(html, _OPTIONS).content or "").strip("\n")
+    return kramdown.spell(text) if for_kramdown else text
 
 
 def _is_code(node: LexborNode) -> bool:

@@ -32,7 +32,11 @@ def whole_html(post: Post, html: str) -> str:
 def document(flavor: Flavor, post: Post, html: str, images: Mapping[str, str], zone: tzinfo) -> str:
     front_matter = flavor.front_matter(post, post.published.astimezone(zone))
     body = to_markdown(
-        html, for_generator=flavor.is_generator, images=images, footnotes=flavor.footnotes
+        html,
+        for_generator=flavor.is_generator,
+        images=images,
+        footnotes=flavor.footnotes,
+        for_kramdown=flavor.kramdown,
     )
     body = flavor.finish(front_matter, body)
     return "\n\n".join(filter(None, (f"---\n{_yaml(front_matter)}---", body))) + "\n"

@@ -39,6 +39,7 @@ class Flavor:
     finish: Callable[[FrontMatter, str], str] = lambda front_matter, body: body
     is_generator: bool = True
     footnotes: bool = True
+    kramdown: bool = False
     images_folder: str = "images"  # from the Markdown's folder
     image_link: str = "../images/"  # from a post's file or page
     image_helpers: tuple[tuple[str, str], ...] = ()  # files beside the pictures: name and text
@@ -112,6 +113,7 @@ FLAVORS: dict[FlavorName, Flavor] = {
         lambda post, date: {"layout": "post"} | _common(post, date),
         "{day}-{slug}.md",
         _escape_liquid,
+        kramdown=True,
         images_folder=f"../{_JEKYLL_IMAGES}",  # Jekyll publishes nothing else from _posts
         image_link=f"/{_JEKYLL_IMAGES}/",
     ),

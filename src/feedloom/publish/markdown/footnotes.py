@@ -16,7 +16,7 @@ def take_footnotes(body: LexborNode, opening: str, closing: str) -> list[str]:
     for link in body.css('a[href^="#"]'):
         place, target = places.get(link.attrs.sget("href")[1:], (-1, None))
         note = target and _note_around(target)
-        if note and place > order[link.mem_id] and _LABEL.fullmatch(link.text().strip()):
+        if note and place > order[link.mem_id] and _is_call(link):
             notes.setdefault(note.mem_id, note)
             calls.append((link, list(notes).index(note.mem_id) + 1))
     inside = {node.mem_id for note in notes.values() for node in list(note.traverse())[1:]}
@@ -26,6 +26,15 @@ def take_footnotes(body: LexborNode, opening: str, closing: str) -> list[str]:
         alone = link.parent and link.parent.tag == "sup" and link.parent.text() == link.text()
         (link.parent if alone and link.parent else link).replace_with(f"{opening}{number}{closing}")
     return [_take(note) for note in notes.values()]
+
+
+def _is_call(link: LexborNode) -> bool:
+    """A number that is raised, bracketed, or leads to something named as a note."""
+    label = link.text().strip()
+    raised = (link.parent and link.parent.tag == "sup") or link.css_first("sup")
+    named = re.search(r"(?i)fn|ftn|note|cite", link.attrs.sget("href"))
+    bracketed = "[" in label or (link.prev and link.prev.text().endswith("["))
+    return bool(_LABEL.fullmatch(label) and (raised or named or bracketed))
 
 
 def _note_around(target: LexborNode) -> LexborNode | None:

@@ -11,6 +11,7 @@ _BOLD = ("strong", "b")
 _ITALIC = ("em", "i", "var", "dfn", "cite")
 _STRUCK = ("del", "s", "strike")
 _EMPHASIS = ", ".join((*_BOLD, *_ITALIC, *_STRUCK))
+_MARKED = {"a", "img", "code", "kbd", "samp", "tt", *_BOLD, *_ITALIC, *_STRUCK}
 _BLOCKS = "p, div, figure, pre, ul, ol, table, blockquote, h1, h2, h3, h4, h5, h6, hr"
 _HOLDS_CODE = {"body", "div", "section", "article", "figure", "blockquote", "li", "ul", "ol"}
 # The converter keeps these as they are in some places, such as an image in a heading.
@@ -27,6 +28,15 @@ def simplify(body: LexborNode) -> None:
                 node.attrs[name] = value.translate(_IN_URLS)
     for code in body.css("pre"):
         _lift(code)
+    for node in reversed(body.css("li + ul, li + ol")):  # meant for the item before it
+        item = node.prev
+        while item and item.tag != "li":
+            item = item.prev
+        if item:
+            item.insert_child(node)
+            node.decompose()
+    for node in body.css("td li:not(:last-child)"):  # a cell has one line
+        node.insert_child(";")
     for node in reversed(body.css("a div, a figure, a p")):
         node.insert_after(" " if node.text().strip() else "")
         node.unwrap(delete_empty=True)
@@ -87,7 +97,11 @@ def _fit_emphasis(node: LexborNode) -> None:
         for child in list(twin.iter(include_text=True)):
             node.insert_child(child)
         twin.decompose()
-    _free_punctuation(node)
+    ends = ((node.first_child, _edge(node.prev, -1)), (node.last_child, _edge(node.next, 0)))
+    if any(child and child.tag in _MARKED and beside.isalnum() for child, beside in ends):
+        node.unwrap()  # its marks would stand between other marks and a letter
+    else:
+        _free_punctuation(node)
 
 
 def _raise_or_lower(node: LexborNode) -> None:

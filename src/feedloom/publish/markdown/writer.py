@@ -6,6 +6,7 @@ from itertools import islice
 
 from feedloom.config.settings import Settings
 from feedloom.domain.digests import digest
+from feedloom.domain.edits import SUMMARY_SHARE
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Post
 from feedloom.domain.text import one_line
@@ -34,6 +35,7 @@ class MarkdownWriter:
         self._settings = settings
         self._flavor = FLAVORS[settings.markdown.flavor]
         self._with_html = catalogue.with_html
+        self._copies = catalogue.copies
         self._pictures = pictures
         self._stamp = digest(
             renderer_stamp(), settings.markdown.flavor, bool(pictures), settings.timezone
@@ -52,8 +54,15 @@ class MarkdownWriter:
             self.folder.offer("index.md", digest(text), lambda: text)
 
     def offer(self, post: Post) -> bool:
+        name = self.names[post.id]
+        cut_short = post.teaser or post.in_summary
+        held = self.folder.entries().get(name)
+        # A new database has only what the feed gives, which may be less than an export gave.
+        less = held and post.words < held.words * (1 if post.teaser else SUMMARY_SHARE)
+        if held and less and cut_short and not post.paid:
+            return self.folder.needs(name, held.stamp, held.post, held.mark, held.words)
         stamp = digest(self._stamp, post_stamp(post))
-        return self.folder.needs(self.names[post.id], stamp, post.id, _mark(post))
+        return self.folder.needs(name, stamp, post.id, _mark(post), 0 if cut_short else post.words)
 
     def render(self, posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
         bodies = ((post, whole_html(post, html)) for post, html in self._with_html(posts))
@@ -81,11 +90,24 @@ class MarkdownWriter:
         taken = set(files)
         names = {}
         for post in self.posts:
-            name = by_id.get(post.id) or by_mark.pop(_mark(post), "")
-            if not name and (name := self._file(post, post.slug)) in taken:
+            name = by_id.get(post.id) or by_mark.pop(_mark(post), "") or self._inherit(post, by_id)
+            if not name and (
+                (name := self._file(post, post.slug)) in taken or self._is_bundle(name)
+            ):
                 name = self._file(post, f"{post.slug}-{post.id[:8]}")
             names[post.id] = name
         return names
+
+    def _inherit(self, post: Post, by_id: dict[str, str]) -> str:
+        """The file of a copy that it has displaced, with its address, edits or deletion."""
+        names = (by_id[copy.id] for copy in self._copies(post) if copy.id in by_id)
+        matters = (n for n in names if self._flavor.is_generator or not self.folder.is_untouched(n))
+        return next(matters, "")
+
+    def _is_bundle(self, name: str) -> bool:
+        """Whether the author has a page of their own at the same address."""
+        page = self.folder.path / name.removesuffix(".md") / "index.md"
+        return self._flavor.is_generator and page.exists()
 
     def _file(self, post: Post, slug: str) -> str:
         # To a generator, index.md is the folder's own page.

@@ -57,6 +57,7 @@ class Migration(migrations.Migration):
                 ("words", models.IntegerField()),
                 ("in_summary", models.BooleanField()),
                 ("teaser", models.BooleanField()),
+                ("paid", models.BooleanField()),
                 ("revision", models.TextField()),
                 ("updated", models.DateTimeField()),
                 ("digest", models.TextField()),

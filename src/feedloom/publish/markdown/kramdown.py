@@ -1,0 +1,37 @@
+"""What Jekyll's kramdown reads otherwise than CommonMark does."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+_END, _START, _PIPE = "\ufdd7", "\ufdd8", "\ufdd9"
+
+
+def mark(body: LexborNode) -> None:
+    """Leaves stand-ins, which `spell` replaces in the Markdown."""
+    for node in body.css(":is(ul, ol) + :is(ul, ol, blockquote)"):
+        _put_before(node, _END)  # or it would join the list before it
+    for node in body.css("ol[start]:not(td ol)"):
+        if re.fullmatch("[0-9]+", start := node.attrs.sget("start")):
+            _put_before(node, _START + start)
+    for node in body.css(":is(td, th) code"):
+        for text in [n for n in node.traverse(include_text=True) if n.is_text_node]:
+            text.replace_with(text.text().replace("|", _PIPE))
+    for node in body.css("code:not(pre code, code code)"):
+        if (code := node.text()) != code.strip() != "" and not node.css_first("a, img"):
+            node.insert_before(" " * code[0].isspace())
+            node.insert_after(" " * code[-1].isspace())
+            for child in list(node.iter(include_text=True)):
+                child.decompose()
+            node.insert_child(code.strip())
+
+
+def spell(text: str) -> str:
+    text = re.sub(rf"{_START}(\d+)(?:\n[ >]*(?=\n))?", r'{: start="\1"}', text)
+    return text.replace(_END, "^").replace(_PIPE, "|")
+
+
+def _put_before(node: LexborNode, text: str) -> None:
+    paragraph = node.parser.create_node("p")
+    paragraph.insert_child(text)
+    node.insert_before(paragraph)
