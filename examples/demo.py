@@ -41,14 +41,18 @@ def main() -> int:
 
 def run_samples(site: Path) -> int:
     with serve_blogs() as blogs:
-        return run(site, SAMPLE_SETTINGS + "".join(map(source_table, blogs)), [])
+        return run(site, SAMPLE_SETTINGS + "".join(map(tables, blogs)), [])
 
 
-def source_table(blog: Blog) -> str:
+def tables(blog: Blog) -> str:
     # A mix shows that a home page is enough: feedloom finds the feed.
     url = blog.feed_url if blog.format == "rss" else blog.url
     member = json.dumps(blog.author, ensure_ascii=False)
-    return f'\n[[source]]\nurl = "{url}"\nmember = {member}\n'
+    joined = min(post.published for post in blog.posts).date()
+    return (
+        f'\n[[source]]\nurl = "{url}"\nmember = {member}\n'
+        f"\n[[member]]\nname = {member}\njoined = {joined}\n"
+    )
 
 
 def run(site: Path, settings: str, urls: list[str]) -> int:
