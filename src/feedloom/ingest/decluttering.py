@@ -27,8 +27,10 @@ _FOOTER = re.compile(
 _TEASER_LINK = re.compile(
     r"(?i)(read (all|more|the (full|whole|rest)\b.*)|continue reading\b.*)\W*"
 )
-_LAST_WORDS = re.compile(
-    r"(?i)originally|first (on|appeared|pub|posted)|read (all|more|the)|continue r"
+# Signs of a footer or a teaser's link. Looking for these costs far less than parsing.
+_LAST_WORDS = (
+    *("originally", "first on", "first appeared", "first pub", "first posted"),
+    *("read all", "read more", "read the", "continue r"),
 )
 _HEADING_FIRST = re.compile(
     r"(?i)\s*(<(html|body|div|section|article|header)[^>]*>\s*)*(<figure|<h[1-4])"
@@ -39,7 +41,8 @@ _HEADINGS = "h1, h2, h3, h4"
 
 def declutter(entry: Entry, platform: Platform) -> Entry:
     html = entry.html
-    suspect = _LAST_WORDS.search(html, max(len(html) - 2000, 0)) or _repeats_title(entry)
+    ending = html[-2000:].lower()
+    suspect = any(words in ending for words in _LAST_WORDS) or _repeats_title(entry)
     if not (suspect or platform.name) or too_deep(html):
         return entry
     body = LexborHTMLParser(f"<!doctype html><body>{html}").body
@@ -62,9 +65,10 @@ def declutter(entry: Entry, platform: Platform) -> Entry:
 
 def _repeats_title(entry: Entry) -> bool:
     """Cheaply, and with false alarms."""
+    if not _HEADING_FIRST.match(entry.html):
+        return False
     word = max(re.findall(r"\w+", entry.title), key=len, default="")
-    heading = _HEADING_FIRST.match(entry.html)
-    return bool(word and heading) and word.lower() in entry.html[:3000].lower()
+    return bool(word) and word.lower() in entry.html[:3000].lower()
 
 
 def _remove(body: LexborNode, selectors: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from feedloom.domain.archived import ArchivedPost, Roster, Stamped
+from feedloom.domain.archived import ArchivedPost, ArchivedSource, Roster, Stamped
 from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.slugs import is_slug
@@ -106,10 +106,8 @@ class State:
 
     def write_roster(self, head: Head, roster: Roster) -> None:
         is_new = not self._head_file.is_file()
-        blogs = {} if is_new else {source.key: source.blog for source in self.roster().sources}
-        sources = (
-            s if s.listed else replace(s, blog=blogs.get(s.key, s.blog)) for s in roster.sources
-        )
+        before = {} if is_new else {source.key: source for source in self.roster().sources}
+        sources = (_only_news(source, before.get(source.key, source)) for source in roster.sources)
         data = json_bytes(replace(roster, sources=tuple(sources)))
         head.roster = digest_bytes(data)
         write_file(self._roster_file, data)
@@ -127,3 +125,10 @@ class State:
             return _LINES.decode_lines(self._day_file(day).read_bytes())
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise damaged(self._day_file(day), error) from None
+
+
+def _only_news(source: ArchivedSource, before: ArchivedSource) -> ArchivedSource:
+    """A gap in what we hold is news. A feed that reaches further back today is not."""
+    if source.covered_since and before.covered_since:
+        source = replace(source, covered_since=max(source.covered_since, before.covered_since))
+    return source if source.listed else replace(source, blog=before.blog)
