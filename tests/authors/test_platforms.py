@@ -3,6 +3,7 @@ import json
 import pytest
 
 from feedloom.domain.addresses import feed_address
+from feedloom.ingest.articles import hackernoon_story
 
 from support.feeds import item, items_of, prose, rss
 from support.hosts import Reply, redirect
@@ -270,6 +271,11 @@ def test_no_page_is_fetched_while_robots_txt_is_down(site, host):
         in site.configure({"url": f"{host.base}/feed", "full_text": True}).run("sync").stderr
     )
     assert "/story" not in host.paths
+
+
+def test_an_old_story_has_only_markdown():
+    story, _ = hackernoon_story(story_page("radio", markdown="A *dial*\n\n    code"), "")
+    assert story.html == "<p>A <em>dial</em></p>\n<pre><code>code\n</code></pre>\n"
 
 
 def test_a_saved_story_completes_its_teaser(site, host, tmp_path):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser
 
-from feedloom.domain.entries import Entry
+from feedloom.domain.entries import Entry, text_in
 from feedloom.domain.errors import SourceError
 from feedloom.domain.links import web_link
 from feedloom.domain.platforms.hackernoon import story_entry, story_in
@@ -31,10 +31,18 @@ def hackernoon_story(html: str, url: str) -> tuple[Entry, str] | None:
         if script and (story := story_in(json.loads(script.text()))) and "profile" in story:
             entry = story_entry(story, url or _meta(page, 'meta[property="og:url"]', "content"))
             rendered = page.css_first(".story-body .prose")
+            entry.html = entry.html or _from_markdown(text_in(story, "markdown"))
             entry.html = entry.html or (rendered.inner_html if rendered else "") or ""
             entry.canonical = _meta(page, 'link[rel="canonical"]', "href")
             return (entry, str(story["profile"].get("handle", ""))) if entry.html else None
     return None
+
+
+def _from_markdown(text: str) -> str:
+    from markdown_it import MarkdownIt
+
+    html: str = MarkdownIt().enable(["table", "strikethrough"]).render(text)
+    return html
 
 
 def _meta(page: LexborHTMLParser, selector: str, attribute: str) -> str:

@@ -49,7 +49,7 @@ class Community:
             weeks = [
                 (week, self._told(ledger, week)) for week in weeks_between(first, ledger.this_week)
             ]
-            view = MemberView(_section(ledger), ledger.member.bio, ledger.active, weeks)
+            view = MemberView(member_section(ledger), ledger.member.bio, ledger.active, weeks)
             yield view, self._posts(list(stories[ledger.member.name]))
 
     def weeks(self) -> Iterator[WeekView]:
@@ -63,9 +63,11 @@ class Community:
                 week,
                 self._posts([story for ledger in joined for story in ledger.stories(week)]),
                 members=len(joined),
-                wrote=[_section(one) for one in joined if one.stories(week)],
+                wrote=[member_section(one) for one in joined if one.stories(week)],
                 missed=[
-                    _section(one) for one in joined if self._told(one, week) == WeekState.MISSED
+                    member_section(one)
+                    for one in joined
+                    if self._told(one, week) == WeekState.MISSED
                 ],
             )
 
@@ -79,5 +81,5 @@ class Community:
         return sorted(posts, key=lambda post: (-post.rank, post.id))
 
 
-def _section(ledger: Ledger) -> Section:
+def member_section(ledger: Ledger) -> Section:
     return Section(ledger.member.name, f"members/{ledger.member.slug}/")

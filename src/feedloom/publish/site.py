@@ -12,6 +12,7 @@ from feedloom.domain.secrets import is_private
 from feedloom.publish.atom import atom_feed
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.community import Community, MemberView
+from feedloom.publish.embeds import embeds
 from feedloom.publish.opml import opml, subscription_of
 from feedloom.publish.output import OutputFolder
 from feedloom.publish.stamps import post_stamp, renderer_stamp
@@ -65,6 +66,9 @@ class _Site:
             self._write_section(section, posts)
         if self._catalogue.ledgers:
             self._write_community()
+        for name, text in embeds(self._catalogue, self._theme):
+            if self._folder.needs(name, digest(text)):
+                self._folder.write(name, text)
         sources = self._catalogue.sources
         blogs = [
             {
