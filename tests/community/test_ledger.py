@@ -33,7 +33,7 @@ def states(book):
 
 
 def test_only_a_miss_breaks_a_streak():
-    rulings = {"w1": Ruling(day(14)), "w3": Ruling(day(28), excused=True)}
+    rulings = {"w1": Ruling(day(14)), "w3": Ruling(day(28), excused=True, decided_at=day(29))}
     book = ledger([post(0), post(14), post(35)], 43, **rulings)
     assert states(book) == ["posted", "missed", "posted", "excused", "unknown", "posted", "due"]
     assert [book.streak(week) for week in weeks_between(FIRST, book.this_week)] == [
@@ -82,6 +82,25 @@ def test_a_feed_that_rolled_over_unseen_leaves_a_gap():
     assert coverage(day(0), [day(30), day(20)], overlaps=True, read_before=day(10)) == day(0)
     assert coverage(day(0), [day(30), day(20)], overlaps=False, read_before=day(10)) == day(20)
     assert coverage(day(0), [None], overlaps=False, read_before=day(10)) is None
+
+
+@pytest.mark.parametrize("days", [(-900, 30, 20), (30, -900, 20), (20, 25, 30)])
+def test_a_pinned_or_edited_post_does_not_make_a_feed_reach_further_back(days):
+    assert coverage(None, list(map(day, days)), overlaps=False, read_before=None) == day(20)
+
+
+def test_no_week_is_missed_that_an_undated_post_or_a_removed_blog_may_have_filled():
+    blog = Polling(covered_since=day(-9), read_at=day(28))
+    writings = [post(1, undated_backlog=True), post(15, listed=False)]
+    assert ledger(writings, 29).newly_missed([blog]) == [FIRST + WEEK, FIRST + 3 * WEEK]
+
+
+@pytest.mark.parametrize("weekday", range(7))
+def test_an_excuse_outlasts_a_change_of_the_day_that_weeks_start_on(weekday):
+    calendar = Calendar(weekday, UTC)
+    member = Member("Ada", "ada", FIRST, rulings={FIRST + WEEK: Ruling(None, True, day(1))})
+    week = calendar.week_of(day(10))
+    assert Ledger(member, [], calendar, day(30)).state(week) == "excused"
 
 
 zones = st.sampled_from(

@@ -113,3 +113,17 @@ def test_excuses_misses_and_join_dates_survive_a_fresh_checkout(site, new_site, 
     host.serve("/a", blog(2, 9))
     fresh.sync()
     assert [week(fresh, back)["Ada"][0] for back in (2, 1, 0)] == ["missed", "excused", "due"]
+
+
+def test_a_feed_that_is_cut_off_and_a_blog_that_is_removed_cause_no_miss(site, host):
+    whole = blog(9, 2, 1)
+    cut = host.serve("/a", whole[: whole.index("Post 2")])
+    quiet, retired = host.serve("/b", blog(8)), host.serve("/c", rss(item("Mine", weeks_ago(1))))
+    community(site, {"A B": cut, "A-B": quiet})
+    site.run("add", retired, "--member", "A-B"), site.sync()
+    site.run("remove", retired)
+    assert [state for state, _, _ in week(site, 1).values()] == ["unknown", "unknown"]
+    host.serve("/a", whole)
+    site.sync()
+    site.run("excuse", "A-B", weeks_ago(1).date())
+    assert [state for state, _, _ in week(site, 1).values()] == ["posted", "excused"]

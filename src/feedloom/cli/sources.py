@@ -42,7 +42,7 @@ def add(
             reporter,
             address,
             name=name,
-            member=member,
+            member=member.strip(),
             collections=collection or (),
             fetch=not no_fetch,
         )

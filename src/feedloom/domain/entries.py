@@ -35,6 +35,7 @@ class Document:
     own_url: str = ""
     next_url: str = ""  # of the page with older entries
     complete: bool = False  # it says that there are none
+    cut_off: bool = False  # its end is missing, and perhaps entries with it
 
 
 def check_count(items: int) -> None:

@@ -23,12 +23,13 @@ class WeekState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Writing:
-    """A member's post that is shown, or merged under another."""
+    """A member's post that is shown, or merged under another, or on a blog that was removed."""
 
     story: str  # its own id, if it has no copies
     published: datetime
     first_seen: datetime
     undated_backlog: bool = False
+    listed: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +61,21 @@ class Ledger:
         self.this_week = calendar.week_of(now)
         self._calendar = calendar
         self._stories: dict[date, list[str]] = defaultdict(list)
+        self._in_doubt: set[date] = set()
+        self._undated_until: datetime | None = None
+        # An excuse from before `week_starts` changed goes to the week that has most of its days.
+        decided = sorted(
+            (r.decided_at, day, r.excused) for day, r in member.rulings.items() if r.decided_at
+        )
+        self._excused = {calendar.week_of_day(day + WEEK / 2): yes for _, day, yes in decided}
         counted = set()
         # In the order seen, so that a copy that turns up later never moves a post to another week.
         for writing in sorted(writings, key=lambda w: (w.first_seen, w.published, w.story)):
-            if writing.story not in counted:
+            if writing.undated_backlog:
+                self._undated_until = writing.first_seen
+            if not writing.listed:
+                self._in_doubt.add(calendar.week_of(writing.published))
+            elif writing.story not in counted:
                 counted.add(writing.story)
                 if week := self._week_for(writing):
                     self._stories[week].append(writing.story)
@@ -87,7 +99,7 @@ class Ledger:
     def state(self, week: date) -> WeekState:
         if self.stories(week):
             return WeekState.POSTED
-        if self._ruling(week).excused:
+        if self._excused.get(week):
             return WeekState.EXCUSED
         if week >= self.this_week:
             return WeekState.DUE
@@ -111,12 +123,13 @@ class Ledger:
         if not known or len(known) < len(spans):
             return []
         since, until = max(since for since, _ in known), min(until for _, until in known)
+        since = max(since, self._undated_until or since)  # such a post may be of any week before
         last = min(self._calendar.week_of(until), self.this_week) - WEEK
         return [
             week
             for week in weeks_between(self.first_week, last)
             if since < self._calendar.start(week)
-            and not (self.stories(week) or self._ruling(week).missed_at)
+            and not (self.stories(week) or week in self._in_doubt or self._ruling(week).missed_at)
         ]
 
 
@@ -135,6 +148,7 @@ def coverage(
     stated = list(filter(None, dates))
     if not stated:
         return None
-    oldest = min(stated)
+    # By its place, not its date: a pinned or lately edited post says nothing of those between.
+    oldest = stated[0] if stated[-1] == max(stated) else stated[-1]
     joins_on = overlaps or (read_before is not None and oldest <= read_before)
     return min(oldest, covered_since) if covered_since and joins_on else oldest

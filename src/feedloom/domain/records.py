@@ -89,6 +89,7 @@ class Feed:
     ttl_seconds: int = 0
     next_url: str = ""
     complete: bool = False
+    cut_off: bool = False
 
 
 @dataclass(frozen=True, slots=True)

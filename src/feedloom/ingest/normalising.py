@@ -55,6 +55,7 @@ def normalise(document: Document, known_digests: frozenset[str]) -> Feed:
         document.ttl_seconds,
         document.next_url,
         document.complete,
+        document.cut_off,
     )
 
 

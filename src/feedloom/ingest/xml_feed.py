@@ -29,6 +29,8 @@ _WEB_PAGE = re.compile(
     r"(?:\s*<(?:\?xml|!doctype\s+html)[^>]*>)*+\s*(?:<html[^>]*+>(?!\s*<body>\s*(?:<\?xml[^>]*>\s*)?<(?:rss|feed|rdf))|<head)",
     re.IGNORECASE,
 )
+_END = re.compile(r"(?i)</(\w+:)?(channel|rss|feed|rdf)\s*>")
+_LONGEST_TRAILER = 8000  # caches sign their work with a comment after the end
 
 
 def read_xml_feed(text: str, url: str) -> Document | None:
@@ -63,6 +65,7 @@ def read_xml_feed(text: str, url: str) -> Document | None:
         own_url=_page(channel, url, "self"),
         next_url=_page(channel, url, "prev-archive") or _page(channel, url, "next"),
         complete=bool(channel.all("fh:complete")),
+        cut_off=not _END.search(text[-_LONGEST_TRAILER:]),
     )
 
 

@@ -40,9 +40,8 @@ def ledgers(site: Site) -> list[Ledger]:
 def excuse(site: Site, name: str, first: date, last: date, excused: bool) -> tuple[str, list[date]]:
     """Returns the member's name, and the weeks that hold these days."""
     wanted = one_line(name).casefold()
-    member = next(
-        (m for m in stored.current_members(site) if wanted in (m.name.casefold(), m.slug)), None
-    )
+    members = stored.current_members(site)
+    member = ({m.slug: m for m in members} | {m.name.casefold(): m for m in members}).get(wanted)
     if member is None:
         raise FeedloomError(f"there is no member {name}; `feedloom members` lists them")
     calendar = site.settings.calendar

@@ -41,11 +41,13 @@ def rulings() -> dict[str, dict[date, Ruling]]:
 def writings() -> dict[str, list[Writing]]:
     """By the member's slug."""
     found: dict[str, list[Writing]] = defaultdict(list)
-    rows = models.Post.objects.filter(state__in=(PostState.SHOWN, PostState.DUPLICATE))
-    for slug, story, uid, published, first_seen, rank in rows.exclude(
-        source__member=None
-    ).values_list("source__member__slug", "story", "uid", "published", "first_seen", "rank"):
-        found[slug].append(Writing(story or uid, published, first_seen, rank < 0))
+    states = (PostState.SHOWN, PostState.DUPLICATE, PostState.UNLISTED)
+    rows = models.Post.objects.filter(state__in=states).exclude(source__member=None)
+    for slug, story, uid, published, first_seen, rank, state in rows.values_list(
+        "source__member__slug", "story", "uid", "published", "first_seen", "rank", "state"
+    ):
+        listed = state != PostState.UNLISTED
+        found[slug].append(Writing(story or uid, published, first_seen, rank < 0, listed))
     return found
 
 

@@ -92,12 +92,13 @@ class _Batch:
         changes = Changes()
         backlog = outcome.source.polling.first_read_at is None
         matches = identify(items, stored)
-        self.covered[outcome.source.id] = coverage(
+        covered = coverage(
             outcome.source.polling.covered_since,
             [datetime.fromisoformat(keys.date) if keys.date else None for keys in items],
             overlaps=any(matches.values()),
             read_before=outcome.source.polling.read_at,
         )
+        self.covered[outcome.source.id] = None if feed.cut_off else covered
         for position, (keys, post) in enumerate(matches.items()):
             if (given := items[keys]) and post:
                 self._edits.append(_Edit(post, given, outcome.started_at, changes))
