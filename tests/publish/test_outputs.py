@@ -72,7 +72,8 @@ def test_every_post_is_reached_from_the_front_page_by_relative_links(site, host)
                     posixpath.dirname(name), href, "index.html" * href.endswith("/")
                 )
                 waiting |= {posixpath.normpath(target.rstrip("/"))} - seen
-    assert files.keys() - seen == {"public/404.html", "public/.feedloom-site.json"}
+    embeds = site.files("public/embed").keys()  # for other sites to link to
+    assert files.keys() - seen == {"public/404.html", "public/.feedloom-site.json", *embeds}
 
 
 def test_months_follow_the_sites_time_zone(site, host):

@@ -1,7 +1,8 @@
 """Lists for other sites to show, each as JSON, as HTML and as a script."""
 
-import json
 from collections.abc import Iterable, Iterator
+
+from jinja2.utils import htmlsafe_json_dumps
 
 from feedloom.domain.records import Post
 from feedloom.domain.times import utc_text
@@ -19,7 +20,7 @@ def embeds(catalogue: Catalogue, theme: Theme) -> Iterator[tuple[str, str]]:
     for name, rows in _lists(catalogue):
         kind = name.partition("-")[0]
         html = theme.render("embed.html", f"embed/{name}.html", kind=kind, rows=rows)
-        yield f"embed/{name}.json", json.dumps(rows, indent=1) + "\n"
+        yield f"embed/{name}.json", f"{htmlsafe_json_dumps(rows, indent=1)}\n"
         yield f"embed/{name}.html", html.encode("ascii", "xmlcharrefreplace").decode()
         yield f"embed/{name}.js", theme.render("embed.js", "", kind=kind, rows=rows)
 
