@@ -13,6 +13,7 @@ from feedloom.domain.links import link_key, web_link
 from feedloom.domain.platforms.platform import Platform
 from feedloom.domain.text import fold
 from feedloom.ingest.nesting import too_deep
+from feedloom.ingest.rewriting import neighbour
 
 _DATE = r"(,?\ (on|in)\ [\w\ ,./-]{0,16}\d{4}(-\d\d-\d\d)?)?"
 # § stands for a link. A paragraph that says any more than this is the author's own.
@@ -113,7 +114,7 @@ def _remove_footers(body: LexborNode, entry: Entry) -> str:
         )
         if " on Medium, where " not in text and link_key(original) != link_key(entry.link):
             canonical = original or canonical
-        rule = footer.prev.prev if footer.prev and footer.prev.is_empty_text_node else footer.prev
+        rule = neighbour(footer, "prev")
         if rule and rule.tag == "hr":
             rule.decompose()
         footer.decompose()
@@ -155,7 +156,7 @@ def _link_scripted_embeds(body: LexborNode) -> None:
 
 def _join_code(body: LexborNode) -> None:
     for block in reversed(body.css("pre + pre")):
-        before = block.prev.prev if block.prev and block.prev.is_empty_text_node else block.prev
+        before = neighbour(block, "prev")
         # Blocks that name a language come from the newer editor, which does not split them.
         if before and before.tag == "pre" and "data-code-block-lang" not in block.attributes:
             before.insert_child("\n\n")

@@ -100,14 +100,14 @@ def _settle_noscript(body: LexborNode) -> None:
         if noscript.css_first("img, iframe") is None:
             noscript.decompose()
             continue
-        for twin in (_neighbour(noscript, "prev"), _neighbour(noscript, "next")):
+        for twin in (neighbour(noscript, "prev"), neighbour(noscript, "next")):
             if twin and twin.tag in ("img", "iframe") and _is_lazy(twin):
                 twin.decompose()
                 break
         noscript.unwrap()
 
 
-def _neighbour(node: LexborNode, side: str) -> LexborNode | None:
+def neighbour(node: LexborNode, side: str) -> LexborNode | None:
     other: LexborNode | None = getattr(node, side)
     return getattr(other, side) if other and other.is_empty_text_node else other
 

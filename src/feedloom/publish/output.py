@@ -104,17 +104,15 @@ class OutputFolder:
                 self._manifest.announce(name, content, offer.post, offer.mark)
                 self._draft.write_bytes(data)
                 self._draft.replace(path)
-        elif present != content and self.has_moved_on(name, data):
+        elif present != content and self._has_moved_on(name, content):
             self.changes.kept.append(name)
             return
         self.settle(name, data, stamp)
 
-    def has_moved_on(self, name: str, text: str | bytes) -> bool:
+    def _has_moved_on(self, name: str, content: str) -> bool:
         """Whether this differs from what feedloom last had for the file."""
         written = self._manifest.files.get(name)
-        return not written or written.content != _digest(
-            text.encode() if isinstance(text, str) else text
-        )
+        return not written or written.content != content
 
     def settle(self, name: str, data: bytes, stamp: str | None = None) -> None:
         """Record this as feedloom's version of an offered file, whatever the file holds."""
