@@ -28,6 +28,8 @@ class Blog:
     title: str
     description: str
     author: str
+    bio: str
+    collection: str
     language: str
     format: str
     posts: list[Post]
@@ -37,6 +39,7 @@ def read_blog(path: Path, url: str, now: datetime) -> Blog:
     """Read a blog as it would stand at `url`, dating its posts back from `now`."""
     fields = tomllib.loads(path.read_text(encoding="utf-8"))
     posts = [_post(post, url, fields["author"], now) for post in fields.pop("post")]
+    posts.sort(key=lambda post: post.published, reverse=True)
     return Blog(url=url, feed_url=f"{url}feed.{fields['format']}", posts=posts, **fields)
 
 

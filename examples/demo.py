@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from blog_files import Blog
@@ -21,6 +22,9 @@ description = "Five fictional blogs on code, gardens, night trams and paper."
 
 [fetch]
 allow_networks = ["{HOST}/32"]  # the sample blogs are served from this machine
+
+[community]
+signup = "open"
 """
 
 
@@ -35,7 +39,8 @@ def main() -> int:
         print(error, file=sys.stderr)
         return 1
     if code == 0:
-        print(f"\nTo view the site, run:\n\n    {serve_command(args.dir)}\n")
+        print(f"\nTo view the site, run:\n\n    {command(args.dir, 'serve', '--preview')}\n")
+        print(f"To be its organiser:\n\n    {command(args.dir, 'invite', '--organiser')}\n")
     return code
 
 
@@ -48,10 +53,10 @@ def tables(blog: Blog) -> str:
     # A mix shows that a home page is enough: feedloom finds the feed.
     url = blog.feed_url if blog.format == "rss" else blog.url
     member = json.dumps(blog.author, ensure_ascii=False)
-    joined = min(post.published for post in blog.posts).date()
+    joined = (datetime.now(UTC) - timedelta(weeks=5)).date()
     return (
-        f'\n[[source]]\nurl = "{url}"\nmember = {member}\n'
-        f"\n[[member]]\nname = {member}\njoined = {joined}\n"
+        f'\n[[source]]\nurl = "{url}"\nmember = {member}\ncollections = ["{blog.collection}"]\n'
+        f'\n[[member]]\nname = {member}\nbio = "{blog.bio}"\njoined = {joined}\n'
     )
 
 
@@ -73,9 +78,9 @@ def start_afresh(site: Path) -> None:
     (site / MARKER).write_text("The demo made this folder, and deletes it on its next run.\n")
 
 
-def serve_command(site: Path) -> str:
+def command(site: Path, *arguments: str) -> str:
     feedloom = os.path.relpath(Path(sys.executable).with_name("feedloom"))
-    return shlex.join([feedloom, "--site", str(site), "serve", "--preview"])
+    return shlex.join([feedloom, "--site", str(site), *arguments])
 
 
 if __name__ == "__main__":

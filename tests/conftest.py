@@ -4,8 +4,10 @@ import itertools
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.browser import chromium
 from support.hosts import Host
 from support.postgres import Postgres, find_programs
+from support.serving import Mail
 from support.sites import Site
 
 settings.register_profile(
@@ -84,3 +86,17 @@ def new_host():
 @pytest.fixture
 def host(new_host):
     return new_host()
+
+
+@pytest.fixture
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def mail(site):
+    server = Mail()
+    site.env["FEEDLOOM_EMAIL_URL"] = server.url
+    yield server
+    server.close()

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from support.browser import rendered
 from support.feeds import item, rss
 from support.hosts import Reply
 from support.wordpress import WordPress
@@ -48,11 +47,13 @@ def test_the_json_and_the_html_hold_active_bloggers_and_shown_posts(site, planet
     assert (site.path / "public" / rows[1]["path"] / "index.html").is_file()
 
 
-def test_the_script_shows_its_list_on_another_site(planet, new_host, tmp_path):
+def test_the_script_shows_its_list_on_another_site(planet, new_host, browser):
     scripts = f"""<meta charset="iso-8859-1"><body><script src="{planet}embed/bloggers.js"></script>
         <script async src="{planet}embed/posts.js" data-count="2"></script>"""
     url = new_host().serve("/", Reply(scripts, headers={"Content-Type": "text/html"}))
-    page = rendered(url, tmp_path / "profile")
+    tab = browser.new_page()
+    tab.goto(url)
+    page = LexborHTMLParser(tab.content())
     assert (titles(page, "bloggers"), titles(page, "posts")) == (["Ada <b>"], [TITLE, "Beans"])
     assert page.css("a")[-1].attributes["href"] == f"{planet}posts/beans/"
     assert not page.css("img, b")

@@ -1,18 +1,10 @@
 import csv
 import shutil
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
+from support.community import COMMUNITY, NOW, START, weeks_ago
 from support.feeds import item, prose, rss
 from support.hosts import Reply
-
-NOW = datetime.now(UTC)
-# The current week began three days ago, so no test stands at its edge.
-START = NOW.date() - timedelta(days=3)
-COMMUNITY = {"week_starts": f"{START:%A}"}
-
-
-def weeks_ago(weeks):
-    return NOW - timedelta(weeks=weeks, minutes=1)
 
 
 def community(site, sources, **settings):

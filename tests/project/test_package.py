@@ -22,8 +22,8 @@ def test_the_wheel_holds_the_whole_package(tmp_path):
 
 
 def test_the_migrations_are_in_step_with_the_models():
-    settings = "--settings=feedloom.store.django_settings"
-    result = python("-m", "django", "makemigrations", "--check", settings)
+    settings = "--settings=feedloom.config.django_settings"
+    result = python("-m", "django", "makemigrations", "store", "--check", settings)
     assert result.returncode == 0, result.stdout + result.stderr
 
 

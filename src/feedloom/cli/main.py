@@ -10,6 +10,7 @@ import typer
 
 from feedloom import __version__
 from feedloom.cli import (
+    accounts,
     agg,
     community,
     markdown,
@@ -43,6 +44,7 @@ for group in (
     reader,
     agg,
     community,
+    accounts,
     operations,
 ):
     app.add_typer(group.app)

@@ -42,6 +42,20 @@ def open_site(folder: Path | None, or_personal: bool = False) -> Iterator["Site"
         yield site
 
 
+@contextmanager
+def open_with_accounts(folder: Path | None) -> Iterator["Site"]:
+    from feedloom.services.sites import locate
+    from feedloom.web import set_up
+
+    set_up(root := locate(folder).root)
+
+    from feedloom.services.opening import open_for_serving
+
+    with open_site(root) as site:
+        open_for_serving(site)
+        yield site
+
+
 def checked_date(typed: str) -> date:
     with suppress(ValueError):
         if 1970 < (day := date.fromisoformat(typed.strip())).year < 9999:

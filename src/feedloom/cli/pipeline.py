@@ -1,14 +1,19 @@
 """init, sync, build, deploy, run and serve."""
 
 import shlex
-import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, cast, get_args
 
 import typer
 
-from feedloom.cli.options import JsonOption, SiteOption, checked_address, open_site, reporter
+from feedloom.cli.options import (
+    JsonOption,
+    SiteOption,
+    checked_address,
+    open_site,
+    open_with_accounts,
+    reporter,
+)
 from feedloom.cli.summaries import print_build, print_deploy, print_failures, print_plan, print_sync
 from feedloom.cli.terminal import say, short_path
 from feedloom.domain.errors import UsageError
@@ -157,6 +162,8 @@ def run(
     found = sites.locate(site)
     if repeat:
         running.stop_on_sigterm_too()
+        with open_site(found.root) as opened:
+            running.Follower(opened).start()
         running.repeat(found, force)
     elif not running.run_once(found.root, force):
         raise typer.Exit(1)
@@ -169,22 +176,16 @@ def run(
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    proxy: Annotated[
+        str, typer.Option(help="The address whose X-Forwarded-For and -Proto are believed.")
+    ] = "127.0.0.1",
     preview: Annotated[
         bool, typer.Option("--preview", help="Only build and serve: no sync, no deploy.")
     ] = False,
     site: SiteOption = None,
 ) -> None:
-    """Serve the site, and run by `schedule`, until stopped."""
-    from feedloom.cli import running
-    from feedloom.services.build import build
-    from feedloom.web.server import serve_in_background
+    """Serve the site and its accounts, and run by `schedule`, until stopped."""
+    with open_with_accounts(site) as opened:
+        from feedloom.cli.serving import serve
 
-    running.stop_on_sigterm_too()
-    with suppress(KeyboardInterrupt):
-        with open_site(site) as opened:
-            [built] = build(opened, reporter, ["site"])
-        print_build([built])
-        say(f"Serving at {serve_in_background(built.folder, host, port)} (Ctrl+C stops it)")
-        while preview:
-            time.sleep(3600)
-        running.repeat(opened, also=["site"])
+        serve(opened, host, port, proxy, preview)

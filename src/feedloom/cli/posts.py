@@ -1,4 +1,4 @@
-"""posts, why, hide and unhide."""
+"""posts, why, hide, unhide and split."""
 
 from pathlib import Path
 from typing import Annotated
@@ -75,6 +75,20 @@ def hide(post: PostArgument, site: SiteOption = None) -> None:
 def unhide(post: PostArgument, site: SiteOption = None) -> None:
     """Undo `hide`."""
     _set_hidden(post, site, hidden=False)
+
+
+@app.command()
+def split(
+    post: PostArgument,
+    undo: Annotated[bool, typer.Option("--undo", help="Let it merge again.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """Take a post out of a wrong merge."""
+    from feedloom.services.posts import split
+
+    with open_site(site, or_personal=True) as opened:
+        found = split(opened, reporter, post, apart=not undo)
+    say(f"“{found.title}” on {found.source.name} is {found.state}.")
 
 
 def _set_hidden(text: str, site: Path | None, hidden: bool) -> None:

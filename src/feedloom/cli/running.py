@@ -2,10 +2,11 @@
 
 import signal
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from threading import Thread
 
 from feedloom.cli.options import open_site, reporter
 from feedloom.cli.summaries import print_build, print_deploy, print_failures, print_sync
@@ -14,10 +15,13 @@ from feedloom.config.settings import Output
 from feedloom.config.site import Site, load_site
 from feedloom.domain.errors import FeedloomError
 from feedloom.services.build import build
+from feedloom.services.following import decisions_mark
 from feedloom.services.opening import refresh
 from feedloom.services.sync import sync
+from feedloom.store.database import disconnect, plain_errors
 
 _CLOCK_CHECK_SECONDS = 2
+_FOLLOWING_SECONDS = 1
 
 
 def run_once(
@@ -28,35 +32,82 @@ def run_once(
         report = sync(site, reporter, force=force)
         print_sync(report)
         try:
-            site = refresh(site, reporter)
-            deploying = site.settings.deploy is not None
-            outputs = [*site.settings.wanted_outputs, *also]
-            if deploying:
-                outputs.append("site")
-            print_build(build(site, reporter, outputs))
-            if deploying:
-                from feedloom.services.deploy import deploy
-
-                print_deploy(deploy(site, reporter, paced=paced))
+            _publish(refresh(site, reporter), paced, also)
         finally:
             print_failures(report)
     return not report.all_failed
 
 
-def repeat(site: Site, force: bool = False, also: Sequence[Output] = ()) -> None:
+def _publish(site: Site, paced: bool, also: Sequence[Output]) -> None:
+    deploying = site.settings.deploy is not None
+    outputs = [*site.settings.wanted_outputs, *also]
+    if deploying:
+        outputs.append("site")
+    print_build(build(site, reporter, outputs))
+    if deploying:
+        from feedloom.services.deploy import deploy
+
+        print_deploy(deploy(site, reporter, paced=paced))
+
+
+@contextmanager
+def failing_aloud(work: str) -> Iterator[None]:
+    """For a process that goes on."""
+    try:
+        with plain_errors():
+            yield
+    except (FeedloomError, OSError) as error:
+        complain(f"{work} failed: {describe(error)}")
+        disconnect()
+
+
+class Follower(Thread):
+    """Publishes each decision within seconds, even while a long sync is under way."""
+
+    def __init__(self, site: Site, also: Sequence[Output] = (), preview: bool = False) -> None:
+        super().__init__(daemon=True)
+        self._site, self._also, self._preview = site, also, preview
+        self._published = decisions_mark(site)
+
+    def run(self) -> None:
+        while True:
+            time.sleep(_FOLLOWING_SECONDS)
+            try:
+                with plain_errors():
+                    self._site = load_site(self._site.root, self._site)
+                    mark = decisions_mark(self._site)
+            except (FeedloomError, OSError):  # the next run says what is wrong
+                disconnect()
+                continue
+            if mark != self._published:
+                self._published = mark
+                with failing_aloud("Publishing"):
+                    self._publish(refresh(self._site, reporter))
+
+    def _publish(self, site: Site) -> None:
+        if self._preview:
+            print_build(build(site, reporter, self._also))
+        else:
+            _publish(site, True, self._also)
+
+
+def repeat(
+    site: Site,
+    force: bool = False,
+    also: Sequence[Output] = (),
+    meanwhile: Callable[[Site], None] = lambda site: None,
+) -> None:
     """Until Ctrl+C or SIGTERM. One run follows another, so they never overlap."""
     with suppress(KeyboardInterrupt):
         while True:
             began = datetime.now(site.settings.zone)
-            try:
+            with failing_aloud("This run"):
                 run_once(site.root, force, paced=True, also=also)
-            except (FeedloomError, OSError) as error:
-                complain(f"This run failed: {describe(error)}")
-            site = _wait(site, began)
+            site = _wait(site, began, meanwhile)
     say("Stopped.")
 
 
-def _wait(site: Site, began: datetime) -> Site:
+def _wait(site: Site, began: datetime, meanwhile: Callable[[Site], None]) -> Site:
     """By the wall clock, which goes on while a laptop sleeps, and by the schedule as it is now."""
     planned_by, due = "", began
     while True:
@@ -66,6 +117,7 @@ def _wait(site: Site, began: datetime) -> Site:
         if (plan := f"{settings.schedule} {settings.timezone}") != planned_by:
             planned_by, due = plan, settings.schedule.next_run(began, datetime.now(settings.zone))
             say(f"The next run is at {local_time(due)}.")
+        meanwhile(site)
         if (rest := due.timestamp() - time.time()) <= 0:
             return site
         time.sleep(min(rest, _CLOCK_CHECK_SECONDS))

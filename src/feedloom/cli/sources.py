@@ -64,12 +64,12 @@ def remove(
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="By URL or name.")],
     site: SiteOption = None,
 ) -> None:
-    """Take sources out of feedloom.toml. Their posts are kept, unlisted."""
+    """Take sources off the site. Their posts are kept, unlisted."""
     from feedloom.services.subscribe import remove
 
     with open_site(site) as opened:
         for source in remove(opened, reporter, sources):
-            say(f"Removed {source.name} from feedloom.toml.")
+            say(f"Removed {source.name}{'' if source.submitted else ' from feedloom.toml'}.")
 
 
 @app.command()
@@ -97,6 +97,8 @@ def _health_lines(health: "Health") -> list[str]:
         lines.append(f"followed, not published{source.added_by and '; added by '}{source.added_by}")
     latest = f", latest {health.latest_post.astimezone().date()}" if health.latest_post else ""
     lines.append(f"{source.state}: {counted(health.posts, 'post')}{latest}")
+    if source.state in ("held", "pending"):
+        lines.append(f"{source.hold or 'it was submitted on the web'}; see `feedloom approve`")
     if polling.failing_since and source.polled:
         lines += [f"failing since {local_time(polling.failing_since)}: {polling.error}"]
     if health.next_fetch_at:

@@ -37,6 +37,8 @@ def print_sync(report: "SyncReport", as_json: bool = False) -> None:
 def print_failures(report: "SyncReport") -> None:
     for source, url in report.moved:
         complain(f"{source.shown_url}: its feed has moved to {redact(url)}")
+    for source in report.held:
+        complain(f"{source.shown_url}: held, as {source.hold}. See `feedloom approve`")
     if report.failing:
         complain(f"{counted(len(report.failing), 'source')} failing:")
     for source in report.failing:

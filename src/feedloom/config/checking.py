@@ -54,7 +54,7 @@ def _tidy(value: Any, kind: types.Type, path: KeyPath) -> object:
     while isinstance(kind, types.Metadata):
         kind = kind.type
     if isinstance(kind, types.UnionType):  # something or None
-        kind = kind.types[0]
+        kind = next(one for one in kind.types if not isinstance(one, types.NoneType))
     if isinstance(kind, types.StructType) and isinstance(value, dict):
         fields = {field.encode_name: field.type for field in kind.fields}
         table = {}

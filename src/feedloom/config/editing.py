@@ -13,15 +13,19 @@ from filelock import FileLock
 from feedloom.config.generators import generator_in
 from feedloom.config.reading import parse_settings, read_text
 from feedloom.config.site import SETTINGS_FILE, STATE_FOLDER, Site
+from feedloom.domain.accounts import member_key
 from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError
 
-# A [[source]] table with its subtables, without the comments that lead up to the next one.
+# One table of an array with its subtables, without the comments that lead up to the next one.
 # tomlkit gets one table at a time: given the whole file, it moves tables away from comments.
-_SOURCE_TABLE = re.compile(
-    r"""^[ \t]*\[\[[ \t]*source[ \t]*\]\].*\n
-        (?:(?:[ \t]*(?:\#.*)?\n)*+[ \t]*+(?:[^\[\n]|\[+[ \t]*source\.).*\n)*\n?""",
-    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
+_SOURCE_TABLE, _MEMBER_TABLE = (
+    re.compile(
+        rf"""^[ \t]*\[\[[ \t]*{name}[ \t]*\]\].*\n
+            (?:(?:[ \t]*(?:\#.*)?\n)*+[ \t]*+(?:[^\[\n]|\[+[ \t]*{name}\.).*\n)*\n?""",
+        re.MULTILINE | re.VERBOSE | re.IGNORECASE,
+    )
+    for name in ("source", "member")
 )
 _NEW_FILE = """\
 title = {title}
@@ -89,14 +93,37 @@ def put_sources(site: Site, entries: Sequence[Mapping[str, object]]) -> None:
 
 
 def drop_sources(site: Site, keys: Set[str]) -> None:
+    _edit(site, lambda text: _without_sources(text, keys))
+
+
+def drop_member(site: Site, name: str, keys: Set[str]) -> None:
+    """With the sources that have these keys."""
+
+    def drop(found: re.Match[str]) -> str:
+        table = _table(found[0])
+        return "" if member_key(table[_spelling(table, "name")]) == member_key(name) else found[0]
+
+    def change(text: str) -> str:
+        if not _MEMBER_TABLE.search(text):
+            text = _with_tables(text, "member")
+        return _without_sources(_MEMBER_TABLE.sub(drop, text), keys)
+
+    _edit(site, change)
+
+
+def _without_sources(text: str, keys: Set[str]) -> str:
     def drop(found: re.Match[str]) -> str:
         return "" if _table_key(found[0]) in keys else found[0]
 
-    _edit(site, lambda text: _SOURCE_TABLE.sub(drop, text).rstrip("\n") + "\n")
+    return _SOURCE_TABLE.sub(drop, text).rstrip("\n") + "\n"
+
+
+def _table(text: str) -> Any:
+    return next(iter(tomllib.loads(text).values()))[0]
 
 
 def _table_key(text: str) -> str:
-    return _key(next(iter(tomllib.loads(text).values()))[0])
+    return _key(_table(text))
 
 
 def _key(table: Mapping[str, object]) -> str:
@@ -114,7 +141,7 @@ def _edit(site: Site, change: Callable[[str], str]) -> None:
         text = saved.replace("\r\n", "\n").removesuffix("\n") + "\n"
         parse_settings(text, path)
         if not _SOURCE_TABLE.search(text):
-            text = _with_source_tables(text)
+            text = _with_tables(text, "source")
         try:
             text = change(text)
             tomllib.loads(text)
@@ -128,11 +155,11 @@ def _edit(site: Site, change: Callable[[str], str]) -> None:
         draft.replace(path)
 
 
-def _with_source_tables(text: str) -> str:
-    """Respell `source = [{…}]` or a lone `[source]` as [[source]] tables."""
+def _with_tables(text: str, name: str) -> str:
+    """Respell `source = [{…}]` or a lone `[source]` as [[source]] tables, and so for members."""
     document = tomlkit.parse(text)
-    tables = document.pop(_spelling(document, "source"), tomlkit.aot()).unwrap()
+    tables = document.pop(_spelling(document, name), tomlkit.aot()).unwrap()
     return tomlkit.dumps(document) + "".join(
-        "\n" + tomlkit.dumps({"source": [table]})
+        "\n" + tomlkit.dumps({name: [table]})
         for table in (tables if isinstance(tables, list) else [tables])
     )

@@ -19,6 +19,7 @@ _FOR_DEPLOYING = (
 @dataclass(frozen=True)
 class Environment:
     database_url: str = field(default="", repr=False)
+    email_url: str = field(default="", repr=False)
     allow_networks: tuple[Network, ...] = ()
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     deploying: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -33,6 +34,7 @@ def read_environment(root: Path) -> Environment:
         raise FeedloomError(f"FEEDLOOM_ALLOW_NETWORKS: {error}") from None
     return Environment(
         database_url=values.get("FEEDLOOM_DATABASE_URL", ""),
+        email_url=values.get("FEEDLOOM_EMAIL_URL", ""),
         allow_networks=allowed,
         secrets={k: v for k, v in values.items() if k.startswith("FEEDLOOM_SECRET_")},
         deploying={name: values[name] for name in _FOR_DEPLOYING if values.get(name)},

@@ -15,6 +15,7 @@ from feedloom.domain.weeks import WEEKDAYS, Calendar
 
 Output = Literal["site", "markdown", "archive"]
 FlavorName = Literal["plain", "hugo", "jekyll", "eleventy", "astro"]
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 POSTS_FOLDERS = {
     "plain": "markdown",
     "hugo": "content/posts",
@@ -112,17 +113,21 @@ class ArchiveSettings(Table, frozen=True, kw_only=True):
 
 
 class CommunitySettings(Table, frozen=True, kw_only=True):
-    week_starts: Annotated[
-        Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
-        about("At 00:00 in the site's time zone."),
-    ] = "sunday"
+    week_starts: Annotated[Weekday, about("At 00:00 in the site's time zone.")] = "sunday"
     name_missed: Annotated[
         bool, about("Say who missed a week on the site and in `week --markdown`.")
     ] = False
-    signup: Annotated[Literal["closed"], about("Members come from this file alone.")] = "closed"
+    signup: Annotated[
+        Literal["closed", "invite", "open"],
+        about("Who may make an account: nobody, those with a link from `invite`, or anyone."),
+    ] = "closed"
+    blogs_per_member: Annotated[int, Meta(ge=1), about("How many each may submit.")] = 5
+    remind_on: Annotated[
+        Weekday | None, about("The day on which `serve` e-mails those who are still due.")
+    ] = None
     allow_networks: Annotated[
         tuple[Network, ...],
-        about("For addresses that members submit; so none while sign-up is closed."),
+        about("Private networks that the blogs which members submit may be on."),
     ] = ()
 
 
@@ -149,7 +154,9 @@ class DeploySettings(Table, frozen=True, kw_only=True):
 
 class CollectionSettings(Filtered, frozen=True, kw_only=True):
     name: Annotated[
-        str, Meta(min_length=1), about("As sources name it. If none does, it draws on them all.")
+        str,
+        Meta(min_length=1),
+        about("As sources name it. If none does and it has `include` rules, it draws on them all."),
     ]
     title: Annotated[str, about("On the site. Default: the name.")] = ""
 

@@ -1,5 +1,6 @@
 """A site: a folder with feedloom.toml."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -15,6 +16,7 @@ from feedloom.domain.addresses import source_key
 from feedloom.domain.collections import GENERAL, Collection, Policy, collection_slug, open_to
 from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.records import Source
 from feedloom.domain.secrets import disguises
 from feedloom.domain.text import one_line
 
@@ -42,8 +44,10 @@ class Site:
             (folder / ".gitignore").write_text("*\n")
         return folder
 
-    @property
-    def allowed_networks(self) -> tuple[Network, ...]:
+    def allowed_networks(self, submitted: bool) -> tuple[Network, ...]:
+        """What the organiser may reach is not for those who submit addresses on the web."""
+        if submitted:
+            return self.settings.community.allow_networks
         return self.settings.fetch.allow_networks + self.environment.allow_networks
 
     @cached_property
@@ -69,24 +73,23 @@ class Site:
         for slug in dict.fromkeys((*tables, *sorted(named), GENERAL)):
             table = tables.get(slug) or CollectionSettings(name=named.get(slug, "General"))
             rules = table.filter(f"the collection {table.name}")
-            found.append(
-                Collection(slug, one_line(table.title or table.name), rules, slug in named)
-            )
+            chosen = slug in named or not (table.include or slug == GENERAL)
+            found.append(Collection(slug, one_line(table.title or table.name), rules, chosen))
         return tuple(found)
 
-    def policy(self, key: str) -> Policy:
+    def policy(self, key: str, collections: Iterable[str] = ()) -> Policy:
+        """`collections` are those of a source that is not in the file."""
         general = next(c.rules for c in self.collections if c.slug == GENERAL)
-        if (entry := self.entries.get(key)) is None:
-            return Policy((), (), general)
-        filters = (self.settings.filter("the site"), entry.filter("its source"))
-        return Policy(
-            tuple(filter(None, filters)), open_to(entry.collections, self.collections), general
-        )
+        entry = self.entries.get(key)
+        filters = (self.settings.filter("the site"), entry.filter("its source") if entry else None)
+        names = entry.collections if entry else collections
+        return Policy(tuple(filter(None, filters)), open_to(names, self.collections), general)
 
-    def conditions(self, url: str) -> str:
-        """A digest of the settings that can make a poll of this address fail."""
-        secrets = disguises(url, self.environment.secrets)
-        return digest(url, secrets, self.allowed_networks, self.settings.fetch.timeout)
+    def conditions(self, source: Source) -> str:
+        """A digest of the settings that can make a poll of this source fail."""
+        secrets = disguises(source.url, self.environment.secrets)
+        networks = self.allowed_networks(source.submitted)
+        return digest(source.url, secrets, networks, self.settings.fetch.timeout)
 
     def output_folder(self, output: Output) -> Path:
         folder = (self.root / Path(self.settings.folder_of(output)).expanduser()).resolve()

@@ -1,6 +1,6 @@
 """What the archive keeps for a site to carry on from. These fields are its stored format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from feedloom.domain.ledger import Ruling
@@ -52,6 +52,9 @@ class ArchivedPost:
     former_guids: tuple[str, ...]
     former_links: tuple[str, ...]
     content: Content | None  # None for a hidden post
+    by_author: bool = False
+    apart: bool = False
+    added_tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +80,9 @@ class ArchivedSource:
     blog: Blog
     first_read_at: datetime | None
     covered_since: datetime | None
+    submitted: bool = False  # the next two are only of such a source
+    collections: tuple[str, ...] = ()
+    decided_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +91,12 @@ class ArchivedMember:
     slug: str
     joined: date
     weeks: dict[date, Ruling]
+    admitted: bool = False
+    bio: str | None = None  # their own, not that in the settings
 
 
 @dataclass(frozen=True, slots=True)
 class Roster:
     sources: tuple[ArchivedSource, ...] = ()
     members: tuple[ArchivedMember, ...] = ()
+    erased: dict[str, datetime] = field(default_factory=dict)  # digests only

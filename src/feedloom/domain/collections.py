@@ -15,7 +15,7 @@ class Collection:
     slug: str
     title: str
     rules: Filter
-    named: bool  # by some source; if not, it draws on all of them
+    chosen: bool  # by the sources that name it; if not, it draws on all of them
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def collection_slug(name: str) -> str:
 def open_to(names: Iterable[str], collections: Sequence[Collection]) -> tuple[Collection, ...]:
     """The collections that a source with these names feeds."""
     slugs = set(map(collection_slug, names))
-    return tuple(c for c in collections if c.slug in slugs or not (c.named or c.slug == GENERAL))
+    return tuple(c for c in collections if c.slug in slugs or not (c.chosen or c.slug == GENERAL))
 
 
 def place(subject: Subject, policy: Policy) -> Placing:

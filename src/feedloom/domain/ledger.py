@@ -23,13 +23,13 @@ class WeekState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Writing:
-    """A member's post that is shown, or merged under another, or on a blog that was removed."""
+    """A member's post that is not hidden."""
 
     story: str  # its own id, if it has no copies
     published: datetime
     first_seen: datetime
     undated_backlog: bool = False
-    listed: bool = True
+    listed: bool = True  # shown or merged; if not, a change of settings may yet make it so
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +48,7 @@ class Member:
     joined: date
     bio: str = ""
     rulings: Mapping[date, Ruling] = field(default_factory=dict)
+    id: int = 0  # the row, in this database only
 
 
 class Ledger:
@@ -95,6 +96,9 @@ class Ledger:
 
     def stories(self, week: date) -> Sequence[str]:
         return self._stories.get(week, ())
+
+    def week_of_story(self, story: str) -> date | None:
+        return next((week for week, stories in self._stories.items() if story in stories), None)
 
     def state(self, week: date) -> WeekState:
         if self.stories(week):

@@ -13,6 +13,7 @@ class PostState(StrEnum):
     DUPLICATE = "duplicate"
     FILTERED = "filtered"
     HIDDEN = "hidden"
+    HELD = "held"
     UNLISTED = "unlisted"
 
 
@@ -21,6 +22,8 @@ class SourceState(StrEnum):
     OK = "ok"
     FAILING = "failing"
     GONE = "gone"
+    PENDING = "pending"
+    HELD = "held"
     UNLISTED = "unlisted"
 
 
@@ -140,6 +143,11 @@ class Source:
     former_keys: tuple[str, ...] = ()
     last_fetched_at: datetime | None = None
     claimed_until: datetime | None = None  # by an `agg` whose request is under way
+    member_id: int | None = None
+    submitted: bool = False  # on the web; it is listed by an organiser, not by feedloom.toml
+    pending: bool = False  # a submission that waits; it is no source in the database yet
+    decided_at: datetime | None = None
+    hold: str = ""  # why its new posts wait for an organiser
     blog: Blog = field(default_factory=Blog)
     polling: Polling = field(default_factory=Polling)
 
@@ -162,9 +170,11 @@ class Source:
     @property
     def state(self) -> SourceState:
         if not self.polled:
-            return SourceState.UNLISTED
+            return SourceState.PENDING if self.pending else SourceState.UNLISTED
         if self.polling.gone:
             return SourceState.GONE
+        if self.hold:
+            return SourceState.HELD
         if self.polling.failures:
             return SourceState.FAILING
         return SourceState.OK if self.polling.read_at else SourceState.NEW
@@ -223,10 +233,18 @@ class Post:
     reason: str
     collections: tuple[str, ...]  # their slugs
     story: str  # shared by the copies of one post; empty if it has none
+    added_tags: tuple[str, ...] = ()  # those of `tags` that its member gave it
+    hidden: bool = False  # itself, rather than with its original
+    by_author: bool = False
+    apart: bool = False
 
     @property
     def author(self) -> str:
         return self.own_author or self.source.author
+
+    @property
+    def story_id(self) -> str:
+        return self.story or self.id
 
     @property
     def undated_backlog(self) -> bool:

@@ -13,25 +13,40 @@ class Verdict:
     reason: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Decisions:
+    """What people have said about a post, or have yet to."""
+
+    hidden: bool | None = None  # None if nobody has said
+    by_author: bool = False
+    apart: bool = False
+    held: bool = False
+
+
 TEXT_LOST = Verdict(
     PostState.HIDDEN,
     "the archive keeps no text of a hidden post, and its feed has not given it again",
 )
 _SHOWN = Verdict(PostState.SHOWN)
-_HIDDEN = Verdict(PostState.HIDDEN, "it was hidden with `feedloom hide`")
-_UNLISTED = Verdict(PostState.UNLISTED, "its source is not listed in feedloom.toml")
+_HIDDEN = Verdict(PostState.HIDDEN, "whoever runs this site hid it")
+_WITHDRAWN = Verdict(PostState.HIDDEN, "its author hid it")
+_HELD = Verdict(PostState.HELD, "its blog may have changed hands, so it waits for an organiser")
+_UNLISTED = Verdict(PostState.UNLISTED, "its source is not listed")
 
 
 def judge(
-    story: Sequence[Copy], hidden: Mapping[int, bool | None], objections: Mapping[int, str]
+    story: Sequence[Copy], decisions: Mapping[int, Decisions], objections: Mapping[int, str]
 ) -> dict[int, Verdict]:
-    """`hidden` (None if nobody has said) and `objections` go by post number, as the result does."""
+    """`decisions` and `objections` go by post number, as the result does."""
+    hidden = {number: said.hidden for number, said in decisions.items()}
     verdicts = {}
     for copy in story:
         if hidden.get(copy.number):
-            verdicts[copy.number] = _HIDDEN
+            verdicts[copy.number] = _WITHDRAWN if decisions[copy.number].by_author else _HIDDEN
         elif not copy.source.listed:
             verdicts[copy.number] = _UNLISTED
+        elif decisions[copy.number].held:
+            verdicts[copy.number] = _HELD
         elif objection := objections.get(copy.number):
             verdicts[copy.number] = Verdict(PostState.FILTERED, objection)
     contenders = [copy for copy in story if copy.number not in verdicts]

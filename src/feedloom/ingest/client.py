@@ -58,9 +58,17 @@ class Response:
 
 class Client:
     def __init__(
-        self, site: Site, politeness: Politeness, ready: Callable[[], Awaitable[object]]
+        self,
+        site: Site,
+        politeness: Politeness,
+        ready: Callable[[], Awaitable[object]],
+        submitted: bool,
     ) -> None:
-        """`ready` is awaited before each request, so that the caller can hold downloads back."""
+        """`ready` is awaited before each request, so that the caller can hold downloads back.
+
+        A client is either for the addresses that members `submitted`, or for the organiser's.
+        """
+        self._submitted = submitted
         self.configure(site)
         self._politeness = politeness
         self._ready = ready
@@ -77,7 +85,7 @@ class Client:
 
     def configure(self, site: Site) -> None:
         self._timeout = site.settings.fetch.timeout
-        self._guard = Guard(site.allowed_networks)
+        self._guard = Guard(site.allowed_networks(self._submitted))
         home = f"; +{URL(site.settings.url)}" if site.settings.url else ""
         self._headers = {
             "User-Agent": f"feedloom/{__version__} (feed aggregator{home})",
@@ -132,7 +140,7 @@ class Client:
                     f"timed out: no whole reply in {waited} (fetch.timeout)"
                 ) from None
             except (aiohttp.ClientError, OSError, ValueError) as error:
-                raise SourceError(describe_error(error, host)) from None
+                raise SourceError(describe_error(error, host, self._submitted)) from None
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[None]:

@@ -21,15 +21,20 @@ class Crawler:
         self.site = site
         self.politeness = Politeness(pauses)
         backlog = Backlog()
-        self.client = Client(site, self.politeness, ready=backlog.room.wait)
-        self._tools = Tools(self.client, self.politeness, Parsers(), backlog, known_digests)
+        self._clients = {
+            submitted: Client(site, self.politeness, backlog.room.wait, submitted)
+            for submitted in (False, True)
+        }
+        self._tools = Tools(self._clients, self.politeness, Parsers(), backlog, known_digests)
 
     def configure(self, site: Site) -> None:
         self.site = site
-        self.client.configure(site)
+        for client in self._clients.values():
+            client.configure(site)
 
     async def close(self) -> None:
-        await self.client.close()
+        for client in self._clients.values():
+            await client.close()
         await self._tools.parsers.close()
 
     @contextmanager

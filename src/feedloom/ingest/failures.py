@@ -27,7 +27,7 @@ def describe_status(status: int) -> str:
     return f"{line}: {hint}" if hint else line
 
 
-def describe_error(error: Exception, host: str) -> str:
+def describe_error(error: Exception, host: str, submitted: bool) -> str:
     match error:
         case aiohttp.ClientConnectorCertificateError():
             why = getattr(error.certificate_error, "verify_message", "") or "it is not trusted"
@@ -36,6 +36,8 @@ def describe_error(error: Exception, host: str) -> str:
             return f"TLS: no secure connection to {host}; it may only speak http://"
         case aiohttp.ClientConnectorDNSError():
             return f"DNS: the name {host} was not found"
+        case aiohttp.ClientConnectorError(os_error=PrivateAddress()) if submitted:
+            return f"{host} is a private address, which community.allow_networks does not list"
         case aiohttp.ClientConnectorError(os_error=PrivateAddress(address=address)):
             where = address if address == host else f"{host} ({address})"
             return f"{where} is a private address; to fetch it, list it in fetch.allow_networks"

@@ -43,7 +43,7 @@ class FeedPoll:
             raise
 
     def failure(self, error: SourceError) -> Outcome:
-        conditions = self._visit.site.conditions(self.source.url)
+        conditions = self._visit.site.conditions(self.source)
         state = polling.failed(self.source.polling, error, conditions, self.started_at)
         return Outcome(self.source, self.started_at, state)
 

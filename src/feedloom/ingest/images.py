@@ -28,13 +28,14 @@ def download_images(
     site: Site,
     pauses: Mapping[str, datetime],
     urls: Iterable[str],
+    submitted: bool,
     take: Callable[[Download], None],
 ) -> dict[str, datetime]:
     """Each is handed to `take` as it arrives. Returns the pauses, with any that were asked for."""
     politeness = Politeness(pauses)
 
     async def download_all() -> None:
-        client = Client(site, politeness, ready=lambda: asyncio.sleep(0))
+        client = Client(site, politeness, lambda: asyncio.sleep(0), submitted)
         waiting = iter(urls)
 
         async def work() -> None:

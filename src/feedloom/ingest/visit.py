@@ -1,7 +1,7 @@
 """The requests for one source: with its secrets, and parsed without them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from urllib.parse import urlsplit
@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from feedloom.config.site import Site
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.records import Source
-from feedloom.domain.secrets import confidences, disguises, redact, reveal, substitute
+from feedloom.domain.secrets import PLACEHOLDER, confidences, disguises, redact, reveal, substitute
 from feedloom.ingest.client import Client, Request, Response
 from feedloom.ingest.jobs import Job, Reading
 from feedloom.ingest.parsers import Parsers
@@ -40,7 +40,7 @@ class Backlog:
 class Tools:
     """What all visits share."""
 
-    client: Client
+    clients: Mapping[bool, Client]  # by whether the source was submitted
     politeness: Politeness
     parsers: Parsers
     backlog: Backlog
@@ -51,8 +51,11 @@ class Visit:
     def __init__(self, site: Site, source: Source, tools: Tools) -> None:
         self.site = site
         self.source = source
-        self.secrets = site.environment.secrets
         self.address = feed_address(source.url)
+        self.client = tools.clients[source.submitted]
+        # Only its own: a page or a redirect could name any secret in an address.
+        own = () if source.submitted else PLACEHOLDER.findall(self.address)
+        self.secrets = {name: site.environment.secrets.get(name, "") for name in own}
         self.requests = 0
         self._tools = tools
         self._held_bytes = 0
@@ -61,7 +64,7 @@ class Visit:
         self.requests += 1
         self.let_go()
         url, login = (reveal(u, self.secrets) for u in (request.url, self.address))
-        response = await self._tools.client.get(replace(request, url=url, login=login))
+        response = await self.client.get(replace(request, url=url, login=login))
         self._held_bytes = len(response.body)
         self._tools.backlog.add(self._held_bytes)
         return response

@@ -35,7 +35,7 @@ class Community:
         self._catalogue = catalogue
         self._name_missed = name_missed
         self._ledgers = [one for one in catalogue.ledgers if one.first_week <= one.this_week]
-        self._shown = {post.story or post.id: post for post in catalogue.posts}
+        self._shown = {post.story_id: post for post in catalogue.posts}
 
     def members(self) -> Iterator[tuple[MemberView, list[Post]]]:
         """Each with their posts; of a cross-post, the copy that is shown."""
@@ -43,7 +43,7 @@ class Community:
             one.member.name: {} for one in self._catalogue.ledgers
         }
         for post in self._catalogue.published:
-            stories.get(post.source.member, {})[post.story or post.id] = None
+            stories.get(post.source.member, {})[post.story_id] = None
         for ledger in self._catalogue.ledgers:
             first = max(ledger.first_week, ledger.this_week - (_WEEKS_IN_A_GRID - 1) * WEEK)
             weeks = [

@@ -43,7 +43,13 @@ class _Site:
         ]
         self._menu = [section for section, _ in self._sections]
         self._theme = Theme(settings, catalogue)
-        looks = (settings.title, settings.description, settings.url, settings.timezone)
+        looks = (
+            settings.title,
+            settings.description,
+            settings.url,
+            settings.timezone,
+            settings.community.signup,
+        )
         self._stamp = digest(
             renderer_stamp(), *looks, settings.site.content, bool(catalogue.ledgers)
         )

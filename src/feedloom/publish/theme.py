@@ -69,6 +69,7 @@ class Theme:
                 "description": settings.description,
                 "url": settings.url,
                 "has_members": bool(catalogue.ledgers),
+                "has_accounts": settings.community.signup != "closed",
                 "full_text": settings.site.content == "full",
             }
         )

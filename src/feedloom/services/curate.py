@@ -11,7 +11,7 @@ from feedloom.domain.records import PostState
 from feedloom.domain.rules import Subject
 from feedloom.domain.slugs import post_slugs
 from feedloom.domain.stories import Copy, gather
-from feedloom.domain.verdicts import TEXT_LOST, Verdict, judge
+from feedloom.domain.verdicts import TEXT_LOST, Decisions, Verdict, judge
 from feedloom.services.reporting import Reporter
 from feedloom.store import curation
 from feedloom.store.curation import Case
@@ -20,6 +20,8 @@ from feedloom.store.posts import text_of
 from feedloom.store.sources import sources_by_id
 
 _CASES_AT_ONCE = 5000
+
+Policies = Callable[[str, tuple[str, ...]], Policy]
 
 
 def curate(site: Site, reporter: Reporter) -> None:
@@ -31,7 +33,7 @@ def curate(site: Site, reporter: Reporter) -> None:
             advance(judged)
 
 
-def _judge_some(policy: Callable[[str], Policy]) -> int:
+def _judge_some(policy: Policies) -> int:
     with writing():
         sources = sources_by_id()
         arrivals = curation.pending_cases(sources, _CASES_AT_ONCE)
@@ -63,7 +65,8 @@ def _regrouped(arrivals: Sequence[Case], cases: Mapping[int, Case]) -> list[list
     stories: dict[object, list[Copy]] = defaultdict(list)
     alone = {}
     for number, case in cases.items():
-        if case.story or any(titles[key] > 1 for key in case.title_hashes if key):
+        rivalled = case.story or any(titles[key] > 1 for key in case.title_hashes if key)
+        if rivalled and not (case.decisions.apart or case.decisions.held):
             stories[case.story or number].append(case.copy)
         else:
             alone[number] = [case.copy]
@@ -93,7 +96,7 @@ def _name(cases: Sequence[Case]) -> None:
         )
 
 
-def _verdicts(story: Sequence[Case], policy: Callable[[str], Policy]) -> dict[int, Verdict]:
+def _verdicts(story: Sequence[Case], policy: Policies) -> dict[int, Verdict]:
     objections = {}
     for case in story:
         subject = Subject(
@@ -103,8 +106,10 @@ def _verdicts(story: Sequence[Case], policy: Callable[[str], Policy]) -> dict[in
             tags=tuple(case.tags),
             read_text=partial(text_of, case.copy.number),
         )
-        placing = place(subject, policy(case.copy.source.key))
+        placing = place(subject, policy(case.copy.source.key, case.copy.source.collections))
         case.collections, objections[case.copy.number] = placing.collections, placing.objection
-    hidden = {case.copy.number: case.hidden if case.revision else True for case in story}
-    verdicts = judge([case.copy for case in story], hidden, objections)
-    return verdicts | {c.copy.number: TEXT_LOST for c in story if not (c.revision or c.hidden)}
+    lost = [case.copy.number for case in story if not (case.revision or case.decisions.hidden)]
+    decisions = {case.copy.number: case.decisions for case in story}
+    decisions |= dict.fromkeys(lost, Decisions(hidden=True))
+    verdicts = judge([case.copy for case in story], decisions, objections)
+    return verdicts | dict.fromkeys(lost, TEXT_LOST)

@@ -11,10 +11,12 @@ from feedloom.deploy.branch import Branch
 from feedloom.deploy.bundle import Bundle, Target, gather
 from feedloom.deploy.netlify import Netlify
 from feedloom.deploy.vercel import Vercel
+from feedloom.domain.accounts import erased_name
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.text import counted
 from feedloom.services.locks import exclusively
 from feedloom.services.reporting import Reporter
+from feedloom.store.erasing import erasures
 from feedloom.store.posts import all_slugs
 
 _NETLIFY_INTERVAL = timedelta(hours=36)  # its free plan allows about 20 deploys a month
@@ -83,7 +85,8 @@ def _target(site: Site, settings: DeploySettings, reporter: Reporter) -> Target:
 
 def _refuse_to_drop_strangers(there: Mapping[str, str], bundle: Bundle) -> None:
     dropped = (_POST_PAGE.fullmatch(name) for name in there if name not in bundle.files)
-    if strangers := sorted({page[1] for page in dropped if page} - all_slugs()):
+    unknown, erased = {page[1] for page in dropped if page} - all_slugs(), erasures()
+    if strangers := sorted(slug for slug in unknown if erased_name(slug, "post") not in erased):
         raise FeedloomError(
             f"the live site has {counted(len(strangers), 'post')} that this database has never "
             f"seen, such as posts/{strangers[0]}/, so nothing was deployed. Bring back the archive "

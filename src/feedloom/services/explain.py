@@ -13,6 +13,7 @@ from feedloom.domain.links import host_of, link_key
 from feedloom.domain.records import Post, PostState, Source, SourceState
 from feedloom.domain.secrets import redact
 from feedloom.domain.verdicts import TEXT_LOST
+from feedloom.services.ledger import ledger_of
 from feedloom.services.posts import as_link, find_posts, subject_of
 from feedloom.services.sources import Health, at_address, list_sources
 from feedloom.store.posts import latest_links, story_of
@@ -33,7 +34,7 @@ def explain(site: Site, text: str, time: Clock) -> list[Account]:
     """An account of each post at this link. `time` writes the times."""
     if posts := find_posts(site, text):
         return [
-            Account(post.state, _story(post, time) + _collections(site, post))
+            Account(post.state, _story(post, time) + _collections(site, post) + _week(site, post))
             for post in posts[:_MOST_ACCOUNTS]
         ]
     sentences = [f"feedloom has never seen {redact(text)}."]
@@ -78,6 +79,8 @@ def _story(post: Post, time: Clock) -> list[str]:
                 else f"A copy ({copy.state})"
             )
             sentences.append(f"{role} is on {copy.source.name}: {copy.url or copy.slug}")
+    if post.state is PostState.HELD:
+        sentences.append("`feedloom approve` lists what waits, and why.")
     if post.state is PostState.HIDDEN and post.reason != TEXT_LOST.reason:
         sentences.append(f"To show it, run `feedloom unhide {post.id}`.")
     return sentences
@@ -88,10 +91,21 @@ def _collections(site: Site, post: Post) -> list[str]:
         return []
     copies = (copy for copy in story_of(post) if copy.state is PostState.DUPLICATE)
     slugs = dict.fromkeys(slug for copy in (post, *copies) for slug in copy.collections)
-    refusals = place(subject_of(post), site.policy(post.source.key)).refusals
+    refusals = place(
+        subject_of(post), site.policy(post.source.key, post.source.collections)
+    ).refusals
     return [
         f"It is in: {', '.join(slugs)}.",
         *(f"It is not in one more, since {why}." for why in refusals),
+    ]
+
+
+def _week(site: Site, post: Post) -> list[str]:
+    if not (post.source.member and (ledger := ledger_of(site, post.source.member_id))):
+        return []
+    week = ledger.week_of_story(post.story_id)
+    return [
+        f"For {ledger.member.name} it counts for {f'the week of {week}' if week else 'no week'}."
     ]
 
 
@@ -116,6 +130,8 @@ def _likely_source(site: Site, link: str) -> Health | None:
 
 def _prospects(health: Health, time: Clock) -> list[str]:
     source, polling = health.source, health.source.polling
+    if source.state is SourceState.PENDING:
+        return ["It is not fetched until an organiser approves it."]
     if source.state is SourceState.UNLISTED:
         return ["It is not fetched until you add it again."]
     if polling.failing_since:

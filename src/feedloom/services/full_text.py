@@ -21,10 +21,10 @@ async def fetch_full_texts(
     crawler: Crawler, call: Callable[[Callable[[], Any]], Awaitable[Any]], source: Source
 ) -> tuple[int, list[str]]:
     """How many teasers were replaced, and what stood in the way. `call` reaches the database."""
-    robots = Robots(crawler.client)
     filled = 0
     problems: dict[str, None] = {}
     with crawler.visit(source) as visit:
+        robots = Robots(visit.client)
         for number, url in await call(partial(history.pages_to_try, source, _PAGES_IN_A_POLL)):
             text = None
             try:

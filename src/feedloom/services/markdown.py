@@ -21,6 +21,7 @@ from feedloom.services.locks import exclusively
 from feedloom.services.posts import catalogue_of, find_copies
 from feedloom.services.reporting import Reporter
 from feedloom.store import sources as stored
+from feedloom.store.erasing import erasures
 from feedloom.store.posts import states_by_id
 
 
@@ -37,7 +38,7 @@ def markdown_writer(
     flavor = FLAVORS[site.settings.markdown.flavor]
     # In an author's own site, a slip in the settings must not take posts down.
     slips = () if flavor.is_generator else (PostState.FILTERED, PostState.UNLISTED)
-    states = cache(states_by_id)
+    states = cache(lambda: dict.fromkeys(erasures(), PostState.HIDDEN.value) | states_by_id())
 
     def keeping(*also: PostState) -> Keeping:
         withdrawn = (PostState.HIDDEN, *slips, *also)
@@ -61,11 +62,13 @@ def markdown_writer(
         reporter.notice(f"The picture {url} stays a link: {problem}")
 
 
-def _download(site: Site, urls: Iterable[str], take: Callable[[Download], None]) -> None:
+def _download(
+    site: Site, urls: Iterable[str], submitted: bool, take: Callable[[Download], None]
+) -> None:
     from feedloom.ingest.images import download_images
 
     known = stored.pauses()
-    if (pauses := download_images(site, known, urls, take)) != known:
+    if (pauses := download_images(site, known, urls, submitted, take)) != known:
         stored.save_pauses(pauses)
 
 

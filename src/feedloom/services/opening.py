@@ -39,6 +39,12 @@ def refresh(site: Site, reporter: Reporter) -> Site:
     return site
 
 
+def open_for_serving(site: Site) -> None:
+    """For every thread, until the process ends."""
+    with opened(site, Reporter()):
+        schema.ensure_account_tables(site)
+
+
 def migrate(site: Site) -> tuple[int, Path | None]:
     with connected(site):
         return schema.migrate(site)

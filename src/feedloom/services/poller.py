@@ -126,7 +126,8 @@ class Poller:
                         future.set_result(changes)
 
     async def _store(self, outcomes: list[Outcome]) -> list[Changes]:
-        return await self.database.call(lambda: store_outcomes(outcomes))
+        moderated = self.crawler.site.has_file
+        return await self.database.call(lambda: store_outcomes(outcomes, moderated))
 
     async def _save_pauses(self) -> None:
         pauses = dict(self.crawler.politeness.pauses)

@@ -1,6 +1,7 @@
 """Lists, finds and hides posts."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from urllib.parse import unquote
@@ -67,18 +68,32 @@ def find_copies(site: Site, text: str) -> list[Post]:
     found = find_posts(site, text)
     if not found:
         raise FeedloomError(f"there is no post {redact(text)}; `feedloom why` may tell why")
-    if len({post.story or post.id for post in found}) > 1:
+    if len({post.story_id for post in found}) > 1:
         choices = "".join(f"\n  {post.id}  {post.title}" for post in found[:_MOST_NAMED])
         raise FeedloomError(f"{len(found)} posts answer to {redact(text)}; give an id:{choices}")
     return found
+
+
+def decide(site: Site, reporter: Reporter, posts: Iterable[Post], **decisions: object) -> None:
+    stored.decide(posts, datetime.now(UTC), **decisions)
+    curate(site, reporter)
+
+
+def split(site: Site, reporter: Reporter, text: str, apart: bool) -> Post:
+    """Take a post out of a wrong merge, or let it merge again."""
+    # Of several with one link: a merged one, or the one that was split off.
+    post = max(reversed(find_posts(site, text) or find_copies(site, text)), key=lambda p: p.apart)
+    if apart and not post.story:
+        raise FeedloomError(f"“{post.title}” is not merged with any other post")
+    decide(site, reporter, [post], apart=apart)
+    return stored.posts_numbered([post.number])[0]
 
 
 def set_hidden(site: Site, reporter: Reporter, text: str, hidden: bool) -> list[Post]:
     """Returns the posts whose state changed."""
     posts = find_copies(site, text)
     before = {post.number: (post.state, post.reason) for post in stored.story_of(posts[0])}
-    stored.set_hidden(posts, hidden, datetime.now(UTC))
-    curate(site, reporter)
+    decide(site, reporter, posts, hidden=hidden, by_author=False)
     return [
         post
         for post in stored.posts_numbered(list(before))

@@ -28,7 +28,7 @@ def next_fetch(
     entry = site.entries.get(source.key)
     if not source.polled or (entry and not entry.poll):
         return None
-    conditions = site.conditions(source.url) if source.polling.failures else ""
+    conditions = site.conditions(source) if source.polling.failures else ""
     due = now if force else next_poll(source.polling, site.interval(source.key), conditions, now)
     waits = (paused_until(source, pauses), None if force else source.claimed_until)
     return due and max([due, *filter(None, waits)])

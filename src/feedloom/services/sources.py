@@ -9,10 +9,11 @@ from feedloom.config.site import Site
 from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.listing import aliases
-from feedloom.domain.records import Source
+from feedloom.domain.records import Polling, Source
 from feedloom.domain.secrets import redact
 from feedloom.services.schedule import next_fetch, paused_until
 from feedloom.store import sources as stored
+from feedloom.store.submissions import submissions
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +40,26 @@ def list_sources(site: Site) -> list[Health]:
             next_fetch(site, source, pauses, now),
             paused_until(source, pauses),
         )
-        for source in stored.all_sources()
+        for source in (*stored.all_sources(), *_waiting())
         for tally in [tallies.get(source.id, stored.Tally())]
+    ]
+
+
+def _waiting() -> list[Source]:
+    return [
+        Source(
+            id=0,
+            key=source_key(one.preview.url),
+            url=one.preview.url,
+            member=one.person.name,
+            collections=one.collections,
+            submitted=True,
+            pending=True,
+            blog=one.preview.blog,
+            polling=Polling(one.preview.fetch_url),
+        )
+        for one in submissions()
+        if not one.rejected
     ]
 
 

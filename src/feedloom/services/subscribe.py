@@ -1,7 +1,7 @@
-"""Adds sources to feedloom.toml, and takes them out."""
+"""Adds sources to feedloom.toml, and unlists sources."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -16,6 +16,7 @@ from feedloom.services.opening import refresh
 from feedloom.services.reporting import Reporter
 from feedloom.services.sources import at_address, by_address, find_source
 from feedloom.store import sources as stored
+from feedloom.store import submissions
 from feedloom.store.history import count_teasers
 from feedloom.store.writer import store_outcomes
 
@@ -43,7 +44,7 @@ def add(
     present = at_address(address, listed)
     outcome = None
     if fetch and not present:
-        outcome = asyncio.run(_try_out(site, address))
+        outcome = asyncio.run(try_out(site, address))
         if not outcome.feed:
             raise FeedloomError(
                 f"{redact(address)} was not added: {outcome.polling.error}.\n"
@@ -52,6 +53,7 @@ def add(
         present = at_address(outcome.polling.fetch_url, listed)
     url = present.url if present else address
     collections = list(dict.fromkeys((*(present.collections if present else ()), *collections)))
+    member = member or (present.member if present and present.submitted else "")
     put_sources(site, [{"url": url, "name": name, "member": member, "collections": collections}])
     refresh(site, reporter)
     if outcome and not present:
@@ -88,23 +90,27 @@ def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Sit
 def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]:
     listed = [source for source in stored.all_sources() if source.listed]
     chosen = {source.key: source for source in (find_source(text, listed) for text in texts)}
-    drop_sources(site, chosen.keys())
-    refresh(site, reporter)
+    unlist(site, reporter, chosen.values())
     return list(chosen.values())
+
+
+def unlist(site: Site, reporter: Reporter, sources: Collection[Source]) -> None:
+    if keys := {source.key for source in sources} & site.entries.keys():
+        drop_sources(site, keys)
+    submissions.change([source.id for source in sources], datetime.now(UTC), listed=False)
+    refresh(site, reporter)
 
 
 def _stored(url: str) -> Source:
     return find_source(url, stored.all_sources())
 
 
-async def _try_out(site: Site, address: str) -> Outcome:
+async def try_out(site: Site, address: str, submitted: bool = False) -> Outcome:
     """Poll a source that is not stored yet."""
     from feedloom.services.poller import polling
 
-    source = Source(0, source_key(address), address)
+    source = Source(0, source_key(address), address, submitted=submitted)
     async with polling(site) as poller, poller.crawler.poll(source, datetime.now(UTC)) as outcome:
         if outcome is None:
-            raise FeedloomError(
-                f"the server of {redact(address)} asks for a pause; try later or use --no-fetch"
-            )
+            raise FeedloomError(f"the server of {redact(address)} asks for a pause; try later")
         return outcome

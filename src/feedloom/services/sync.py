@@ -1,13 +1,13 @@
 """Fetches the sources that are due, and stores and judges what they hold."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from feedloom.config.site import Site
-from feedloom.domain.records import Source
+from feedloom.domain.records import Source, SourceState
 from feedloom.services.ledger import ledgers
 from feedloom.services.locks import exclusively
 from feedloom.services.opening import refresh
@@ -27,6 +27,7 @@ class SyncReport:
     updated: int
     sources: int  # that could have been polled
     failing: list[Source]  # whether or not they were tried this time
+    held: list[Source]
     moved: list[tuple[Source, str]]
     paused: list[tuple[Source, datetime]]
     next_due: datetime | None
@@ -61,6 +62,13 @@ def sync(
         site = refresh(site, reporter)
         ledgers(site)  # a miss is settled by the poll that shows it, before a late post can arrive
         return _report(site, chosen, polls)
+
+
+def poll_now(site: Site, reporter: Reporter, source_ids: Collection[int]) -> None:
+    """Without waiting for a sync that is under way."""
+    if sources := [source for source in stored.all_sources() if source.id in source_ids]:
+        asyncio.run(_poll_all(site, reporter, sources, datetime.now(UTC), lambda steps: None))
+    refresh(site, reporter)
 
 
 async def _poll_all(
@@ -99,6 +107,7 @@ def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport
     pauses = stored.pauses()
     failed = sum(bool(polled.error) for polled in polls)
     fetched = sum(polled.changed for polled in polls)
+    held = {source.id: source for source in sources if source.state is SourceState.HELD}
     return SyncReport(
         fetched=fetched,
         unchanged=len(polls) - fetched - failed,
@@ -111,7 +120,8 @@ def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport
             for source in sources
             if source.polling.failures and (next_fetch(site, source, pauses, now, force=True))
         ],
-        moved=[(polled.source, polled.moved_to) for polled in polls if polled.moved_to],
+        held=list(held.values()),
+        moved=[(p.source, p.moved_to) for p in polls if p.moved_to and p.source.id not in held],
         paused=[(source, until) for source in sources if (until := paused_until(source, pauses))],
         next_due=min(
             filter(None, (next_fetch(site, s, pauses, now) for s in sources)), default=None

@@ -3,9 +3,9 @@
 import django
 from django.conf import settings
 
-from feedloom.store import django_settings
+from feedloom.config import django_settings
 
-# Models cannot be imported before this. Under django-admin, Django is already setting itself up.
+# Models cannot be imported before this. The web sets Django up itself, with more settings.
 if not settings.configured:
     settings.configure(**{k: v for k, v in vars(django_settings).items() if k.isupper()})
     django.setup()

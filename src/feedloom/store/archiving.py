@@ -5,6 +5,7 @@ from dataclasses import fields
 
 from django.db.models import F
 
+from feedloom.domain.accounts import Standing, member_key
 from feedloom.domain.archived import (
     ArchivedMember,
     ArchivedPost,
@@ -18,7 +19,7 @@ from feedloom.domain.records import Enclosure, PostState
 from feedloom.domain.secrets import is_private, redact
 from feedloom.store import bulk, markers, models
 from feedloom.store.database import writing
-from feedloom.store.listing import member_key
+from feedloom.store.erasing import erasures
 from feedloom.store.members import rulings
 from feedloom.store.sources import all_sources
 
@@ -33,9 +34,13 @@ COLUMN_FIELDS = tuple(
 def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[Stamped], Roster]:
     """These posts, all that were archived before, and the hidden ones of listed sources."""
     sources = {source.id: source for source in all_sources()}
-    rows = models.Post.objects.exclude(uid="").values_list(
-        *("id", "uid", "source", "archived", "state", "published"),
-        *("slug", "revision", "story", "hidden", "decided_at", "page_tried"),
+    rows = (
+        models.Post.objects.exclude(uid="")
+        .exclude(held=True)
+        .values_list(
+            *("id", "uid", "source", "archived", "state", "published"),
+            *("slug", "revision", "story", "hidden", "decided_at", "page_tried"),
+        )
     )
     stamps, in_use = [], set()
     for number, uid, source, archived, state, date, slug, revision, *decisions in rows.iterator():
@@ -46,7 +51,11 @@ def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[S
             stamp = digest(slug, sources[source].key, date, text, *decisions)
             stamps.append(Stamped(number, uid, date.date(), stamp, frozen))
             in_use.add(source)
-    kept = [s for s in sources.values() if s.id in in_use or (s.listed and s.polling.first_read_at)]
+    kept = [
+        s
+        for s in sources.values()
+        if s.id in in_use or (s.listed and (s.submitted or s.polling.first_read_at))
+    ]
     names = {s.member for s in sources.values() if s.listed or s.id in in_use} | described_members
     keys = set(map(member_key, names))
     settled = rulings()
@@ -65,14 +74,25 @@ def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[S
                 blog=source.blog,
                 first_read_at=source.polling.first_read_at,
                 covered_since=source.polling.covered_since,
+                submitted=source.submitted,
+                collections=source.collections if source.submitted else (),
+                decided_at=source.decided_at if source.submitted else None,
             )
             for source in sorted(kept, key=lambda source: source.key)
         ),
         members=tuple(
-            ArchivedMember(member.name, member.slug, member.joined, settled[member.slug])
+            ArchivedMember(
+                member.name,
+                member.slug,
+                member.joined,
+                settled[member.slug],
+                member.standing == Standing.ADMITTED,
+                member.bio,
+            )
             for member in sorted(models.Member.objects.all(), key=lambda member: member.slug)
-            if member.key in keys
+            if member.key in keys or member.standing == Standing.ADMITTED
         ),
+        erased=erasures(),
     )
     return stamps, roster
 

@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
 
 from feedloom.domain.errors import FeedloomError
-from feedloom.store import bulk, models
+from feedloom.store import account_tables, bulk, models
 from feedloom.store.database import attached, is_postgres, writing
-from feedloom.store.schema import missing_migrations, snapshot_sqlite
+from feedloom.store.schema import apply_migrations, missing_migrations, snapshot_sqlite
 from feedloom.store.search import clear_index
 
 _COPY = "copy"
@@ -59,29 +60,39 @@ def replace_from(path: Path, scratch_parent: Path) -> None:
     """Replace every row of the open database, in one transaction."""
     with TemporaryDirectory(dir=scratch_parent) as scratch:
         copy = shutil.copyfile(path, Path(scratch) / "copy")
-        with _migrated(copy), writing():
-            tables = list(apps.get_app_config("store").get_models())
-            with connection.cursor() as cursor:
+        with _migrated(copy):
+            if account_tables.exist(_COPY):
+                apply_migrations("account")
+            tables = _tables("default")
+            with writing(), connection.cursor() as cursor:
                 for model in tables:
                     cursor.execute(f"DELETE FROM {model._meta.db_table}")
                 _copy_rows(_COPY, "default")
                 for statement in connection.ops.sequence_reset_sql(no_style(), tables):
                     cursor.execute(statement)
-            models.Marker.objects.filter(name=_SETTINGS).delete()
-            clear_index()
+                models.Marker.objects.filter(name=_SETTINGS).delete()
+                clear_index()
 
 
 @contextmanager
 def _migrated(path: Path) -> Iterator[None]:
     with attached(_COPY, path):
         if missing_migrations(_COPY):
-            executor = MigrationExecutor(connections[_COPY])
-            executor.migrate(executor.loader.graph.leaf_nodes())
+            apply_migrations("store", _COPY)
+        if account_tables.exist() or account_tables.exist(_COPY):
+            apply_migrations("account", _COPY)
         yield
 
 
+def _tables(alias: str) -> list[type[Model]]:
+    tables = list(apps.get_app_config("store").get_models())
+    if account_tables.exist(alias):
+        tables.append(MigrationLoader(None).project_state().apps.get_model("account.EmailAddress"))
+    return tables
+
+
 def _copy_rows(origin: str, target: str) -> None:
-    for model in apps.get_app_config("store").get_models():
+    for model in _tables(origin):
         rows = model._default_manager.using(origin).values().iterator(_ROWS_AT_ONCE)
         while some := list(islice(rows, _ROWS_AT_ONCE)):
             bulk.insert(model, some, target)

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Source
 from feedloom.domain.stories import Copy
-from feedloom.domain.verdicts import Verdict
+from feedloom.domain.verdicts import Decisions, Verdict
 from feedloom.store import bulk, models
 
 
@@ -22,7 +22,7 @@ class Case:
     url: str
     author: str
     tags: list[str]
-    hidden: bool | None
+    decisions: Decisions
     revision: str
     uid: str
     slug: str | None
@@ -95,6 +95,7 @@ def _cases(query: QuerySet[models.Post], sources: Mapping[int, Source]) -> list[
         *("id", "source", "title", "link_key", "canonical_url", "text_key", "words", "teaser"),
         *("excerpt", "published", "dated", "first_seen", "title_hash", "stem_hash"),
         *("digest", "url", "author", "tags", "hidden", "revision", "uid", "slug", "story"),
+        *("by_author", "apart", "added_tags", "held"),
         named=True,
     )
     return [
@@ -118,8 +119,8 @@ def _cases(query: QuerySet[models.Post], sources: Mapping[int, Source]) -> list[
             digest=row.digest,
             url=row.url,
             author=row.author,
-            tags=row.tags,
-            hidden=row.hidden,
+            tags=row.tags + row.added_tags,
+            decisions=Decisions(row.hidden, row.by_author, row.apart, row.held),
             revision=row.revision,
             uid=row.uid,
             slug=row.slug,

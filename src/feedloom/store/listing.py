@@ -1,5 +1,6 @@
 """Brings the stored sources and members into step with feedloom.toml."""
 
+from collections.abc import Container
 from dataclasses import asdict
 from datetime import date
 from itertools import count
@@ -7,6 +8,7 @@ from typing import Any
 
 from feedloom.config.settings import SourceSettings
 from feedloom.config.site import Site
+from feedloom.domain.accounts import member_key
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.digests import digest
 from feedloom.domain.identity import identify
@@ -40,11 +42,18 @@ def apply_settings(site: Site, today: date) -> list[Source]:
             else:
                 new.append(row)
         taken = {source.id for sources in claimed.values() for source in sources}
-        dropped = [source for source in stored if source.listed and source.id not in taken]
+        others = [source for source in stored if source.listed and source.id not in taken]
+        dropped = [source for source in others if not source.submitted]
+        submitted = [
+            {"id": source.id, "policy": digest(site.policy(source.key, source.collections))}
+            for source in others
+            if source.submitted
+        ]
+        bulk.update(models.Source, submitted)
         bulk.update(models.Source, [{"id": s.id, "listed": False, "policy": ""} for s in dropped])
         bulk.update(models.Source, kept)
         bulk.insert(models.Source, new)
-        changed = [row["id"] for row in kept if row["policy"] != policies[row["id"]]]
+        changed = [row["id"] for row in kept + submitted if row["policy"] != policies[row["id"]]]
         for ids in bulk.chunks(changed + [source.id for source in dropped]):
             models.Post.objects.filter(source__in=ids).update(pending=True, ever_listed=True)
         markers.put(markers.SETTINGS, site.digest)
@@ -60,6 +69,7 @@ def _row(site: Site, key: str, entry: SourceSettings, members: dict[str, int]) -
         "member_id": member,
         "collections": list(dict.fromkeys(filter(None, map(one_line, entry.collections)))),
         "listed": True,
+        "submitted": False,
         "ever_listed": True,
         "policy": digest(entry.name, member, site.policy(key)),
     }
@@ -93,8 +103,10 @@ def _absorb(old: Source, new: Source) -> None:
     models.Source.objects.filter(id=old.id).delete()
 
 
-def member_key(name: str) -> str:
-    return one_line(name).casefold()
+def free_member_slug(name: str, taken: Container[str]) -> str:
+    stem = slugify(name, "member")
+    choices = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+    return next(choice for choice in choices if choice not in taken)
 
 
 def _save_members(site: Site, today: date) -> dict[str, int]:
@@ -110,9 +122,7 @@ def _save_members(site: Site, today: date) -> dict[str, int]:
                 member.name, member.joined = one_line(name), joined or member.joined
                 member.save()
         elif key:
-            stem = slugify(name, "member")
-            choices = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-            slugs.add(slug := next(choice for choice in choices if choice not in slugs))
+            slugs.add(slug := free_member_slug(name, slugs))
             new.append(
                 models.Member(key=key, slug=slug, name=one_line(name), joined=joined or today)
             )

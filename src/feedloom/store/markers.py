@@ -1,9 +1,12 @@
 """What the database was last brought into step with."""
 
+import secrets
+
 from feedloom.store import models
 
 SETTINGS = "settings"
 ARCHIVE = "archive"
+DECISIONS = "decisions"
 
 
 def get(name: str) -> str | None:
@@ -12,3 +15,8 @@ def get(name: str) -> str | None:
 
 def put(name: str, value: str) -> None:
     models.Marker.objects.update_or_create(name=name, defaults={"value": value})
+
+
+def note_decision() -> None:
+    """Someone has changed what is published. A running `serve` watches for this."""
+    put(DECISIONS, secrets.token_hex(8))

@@ -5,25 +5,31 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 
 from feedloom.config.site import Site
+from feedloom.domain.accounts import Standing, member_key
 from feedloom.domain.ledger import Member, Ruling, Writing
 from feedloom.domain.records import PostState
-from feedloom.store import models
+from feedloom.store import markers, models
 from feedloom.store.database import writing
-from feedloom.store.listing import member_key
 
 
 def current_members(site: Site) -> list[Member]:
-    """Those that the settings name, by name."""
+    """Those that the settings name and those who were admitted, by name."""
     bios = {member_key(entry.member): "" for entry in site.entries.values() if entry.member}
     bios |= {member_key(member.name): member.bio for member in site.settings.members}
-    if not bios:
-        return []
-    settled = rulings()
-    rows = sorted(models.Member.objects.all(), key=lambda row: row.key)
+    rows = [
+        r for r in models.Member.objects.all() if r.key in bios or r.standing == Standing.ADMITTED
+    ]
+    settled = rulings() if rows else {}
     return [
-        Member(r.name, r.slug, r.joined, bios[r.key], settled[r.slug])
-        for r in rows
-        if r.key in bios
+        Member(
+            row.name,
+            row.slug,
+            row.joined,
+            bios.get(row.key, "") if row.bio is None else row.bio,
+            settled[row.slug],
+            row.id,
+        )
+        for row in sorted(rows, key=lambda row: row.key)
     ]
 
 
@@ -41,12 +47,13 @@ def rulings() -> dict[str, dict[date, Ruling]]:
 def writings() -> dict[str, list[Writing]]:
     """By the member's slug."""
     found: dict[str, list[Writing]] = defaultdict(list)
-    states = (PostState.SHOWN, PostState.DUPLICATE, PostState.UNLISTED)
-    rows = models.Post.objects.filter(state__in=states).exclude(source__member=None)
+    rows = models.Post.objects.exclude(state__in=("", PostState.HIDDEN)).exclude(
+        source__member=None
+    )
     for slug, story, uid, published, first_seen, rank, state in rows.values_list(
         "source__member__slug", "story", "uid", "published", "first_seen", "rank", "state"
     ):
-        listed = state != PostState.UNLISTED
+        listed = state in (PostState.SHOWN, PostState.DUPLICATE)
         found[slug].append(Writing(story or uid, published, first_seen, rank < 0, listed))
     return found
 
@@ -65,3 +72,4 @@ def rule(weeks: Mapping[str, Iterable[date]], **ruling: datetime | bool) -> None
             unique_fields=["member", "start"],
             update_fields=list(ruling),
         )
+        markers.note_decision()

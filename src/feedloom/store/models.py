@@ -14,6 +14,36 @@ class Member(AbstractBaseUser):
     slug = models.TextField(unique=True)
     name = models.TextField()
     joined = models.DateField()
+    standing = models.TextField(default="")
+    bio = models.TextField(null=True)
+    email = models.EmailField(default="")
+    organiser = models.BooleanField(default=False)
+    reminders = models.BooleanField(default=True)
+    reminded_for = models.DateField(null=True)  # a week
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Invitation(models.Model):
+    digest = models.TextField(primary_key=True)  # of its token
+    member = models.ForeignKey(Member, models.CASCADE, null=True)
+    organiser = models.BooleanField()
+    until = models.DateTimeField()
+
+
+class Submission(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE)
+    preview = models.JSONField()
+    collections = models.JSONField()
+    submitted_at = models.DateTimeField()
+    rejected = models.BooleanField(default=False)
+    note = models.TextField(default="")
+
+
+class Erasure(models.Model):
+    name = models.TextField(primary_key=True)
+    at = models.DateTimeField()
 
 
 class Week(models.Model):
@@ -39,6 +69,9 @@ class Source(models.Model):
     listed = models.BooleanField(default=False)
     ever_listed = models.BooleanField(default=False)
     added_by = models.TextField(default="")  # the reader who brought it
+    submitted = models.BooleanField(default=False)
+    decided_at = models.DateTimeField(null=True)  # when it was last listed or unlisted, if so
+    hold = models.TextField(default="")
     policy = models.TextField(default="")  # a digest of the settings that judge its posts
     last_fetched_at = models.DateTimeField(null=True)
     claimed_until = models.DateTimeField(null=True)
@@ -119,7 +152,11 @@ class Post(models.Model):
     collections = models.JSONField(default=list)
 
     hidden = models.BooleanField(null=True)  # by `hide` or `unhide`; null if by neither
-    decided_at = models.DateTimeField(null=True)
+    by_author = models.BooleanField(default=False)  # hidden by its member, who may undo that
+    apart = models.BooleanField(default=False)  # never merged
+    added_tags = models.JSONField(default=list)  # by its member
+    decided_at = models.DateTimeField(null=True)  # the last change to those four
+    held = models.BooleanField(default=False)
     ever_listed = models.BooleanField(default=False)
     page_tried = models.BooleanField(default=False)  # for its full text
     archived = models.BooleanField(default=False)

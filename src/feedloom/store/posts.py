@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
+from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Enclosure, Post, PostState, Source
-from feedloom.store import models
+from feedloom.store import markers, models
 from feedloom.store.bulk import chunks
 from feedloom.store.database import writing
 from feedloom.store.sources import sources_by_id
@@ -49,6 +50,7 @@ def as_posts(
             *("author", "published", "in_summary", "paid"),
             *("updated", "first_seen", "dated", "rank", "tags", "language", "image", "enclosures"),
             *("excerpt", "words", "teaser", "revision", "state", "reason", "collections", "story"),
+            *("added_tags", "hidden", "by_author", "apart"),
             named=True,
         )
     )
@@ -69,7 +71,7 @@ def as_posts(
             first_seen=row.first_seen,
             dated=row.dated,
             rank=row.rank,
-            tags=tuple(row.tags),
+            tags=tuple(dict.fromkeys(row.tags + row.added_tags)),
             language=row.language,
             image=row.image,
             enclosures=tuple(Enclosure(**file) for file in row.enclosures),
@@ -78,11 +80,15 @@ def as_posts(
             in_summary=row.in_summary,
             teaser=row.teaser,
             paid=row.paid,
-            revision=row.revision,
+            revision=digest(row.revision, row.added_tags) if row.added_tags else row.revision,
             state=PostState(row.state),
             reason=row.reason,
             collections=tuple(row.collections),
             story=row.story or "",
+            added_tags=tuple(row.added_tags),
+            hidden=bool(row.hidden),
+            by_author=row.by_author,
+            apart=row.apart,
         )
         for row in rows
     ]
@@ -134,10 +140,18 @@ def latest_links() -> dict[int, str]:
     return {n: url for n, url in models.Source.objects.values_list("id", Subquery(newest)) if url}
 
 
-def set_hidden(posts: Iterable[Post], hidden: bool, now: datetime) -> None:
+def posts_by(member: int | None, skip: int = 0, count: int | None = None) -> list[Post]:
+    """With no member, those of all listed sources."""
+    whose = Q(source__member=member) if member else Q(source__listed=True)
+    return as_posts(newest_first().filter(whose)[skip : count and skip + count])
+
+
+def decide(posts: Iterable[Post], now: datetime, **decisions: object) -> None:
+    """Hide, split or tag."""
     with writing():
         rows = models.Post.objects.filter(id__in=[post.number for post in posts])
-        rows.update(hidden=hidden, decided_at=now, pending=True)
+        rows.update(**decisions, decided_at=now, pending=True, search_row=None)
+        markers.note_decision()
 
 
 def html_of(number: int) -> str:

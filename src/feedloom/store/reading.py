@@ -41,8 +41,8 @@ def browse(profile: str, selection: Selection, skip: int, count: int) -> list[in
         return list(posts.values_list("id", flat=True)[skip : skip + count])
     # SQLite ignores the case of ASCII letters only.
     tag = selection.tag.casefold()
-    rows = posts.values_list("id", "tags").iterator()
-    tagged = (number for number, tags in rows if tag in map(str.casefold, tags))
+    rows = posts.values_list("id", "tags", "added_tags").iterator()
+    tagged = (number for number, own, added in rows if tag in map(str.casefold, own + added))
     return list(islice(tagged, skip, skip + count))
 
 

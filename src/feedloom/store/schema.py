@@ -1,6 +1,7 @@
 """Keeps the tables in step with this release."""
 
 import pkgutil
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -27,11 +28,7 @@ def ensure_schema(site: Site) -> Path | None:
 
 def migrate(site: Site) -> tuple[int, Path | None]:
     """Returns how many migrations were applied, and the backup that was made first."""
-    from django.db.migrations.executor import MigrationExecutor
-    from filelock import FileLock
-
-    # Django cannot alter SQLite's tables inside a transaction, so there a file is the lock.
-    with writing() if is_postgres() else FileLock(site.state_folder / "schema.lock"):
+    with _alone(site):
         missing = missing_migrations()
         backup = None
         if not is_postgres():
@@ -39,9 +36,27 @@ def migrate(site: Site) -> tuple[int, Path | None]:
                 cursor.execute("PRAGMA journal_mode=WAL")
             if missing and _holds_data():
                 snapshot_sqlite(backup := backup_path(site, "before-upgrade"))
-        executor = MigrationExecutor(connection)
-        executor.migrate(executor.loader.graph.leaf_nodes())
+        apply_migrations("store")
     return len(missing), backup
+
+
+def ensure_account_tables(site: Site) -> None:
+    with _alone(site):
+        apply_migrations("account")
+
+
+def apply_migrations(app: str, alias: str = "default") -> None:
+    from django.db.migrations.executor import MigrationExecutor
+
+    executor = MigrationExecutor(connections[alias])
+    executor.migrate(executor.loader.graph.leaf_nodes(app))
+
+
+def _alone(site: Site) -> AbstractContextManager[object]:
+    from filelock import FileLock
+
+    # Django cannot alter SQLite's tables inside a transaction, so there a file is the lock.
+    return writing() if is_postgres() else FileLock(site.state_folder / "schema.lock")
 
 
 def backup_path(site: Site, occasion: str) -> Path:

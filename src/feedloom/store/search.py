@@ -47,10 +47,10 @@ def index_some() -> int:
             clear_index()
             last = 0
         waiting = models.Post.objects.filter(search_row=None)[:_POSTS_AT_ONCE]
-        posts = waiting.values_list("id", "title", "author", "tags", "body__html")
+        posts = waiting.values_list("id", "title", "author", "tags", "added_tags", "body__html")
         rows, numbers = [], []
-        for row, (number, title, author, tags, html) in enumerate(posts, start=last + 1):
-            text = " ".join((plain_text(html)[:_MOST_CHARACTERS], author, *tags))
+        for row, (number, title, author, tags, added, html) in enumerate(posts, start=last + 1):
+            text = " ".join((plain_text(html)[:_MOST_CHARACTERS], author, *tags, *added))
             rows.append((row, index_words(title), index_words(text)))
             numbers.append({"id": number, "search_row": row})
         cursor.executemany(_INSERT[connection.vendor], rows)

@@ -16,6 +16,7 @@ POLLING_FIELDS = tuple(field.name for field in fields(Polling))
 _OWN_FIELDS = (
     *("id", "key", "url", "given_name", "member__name", "collections", "listed", "followed"),
     *("added_by", "former_keys", "last_fetched_at", "claimed_until"),
+    *("member_id", "submitted", "decided_at", "hold"),
 )
 _blog_values = itemgetter(*BLOG_FIELDS)
 _polling_values = itemgetter(*POLLING_FIELDS)
@@ -52,6 +53,10 @@ def as_sources(query: QuerySet[models.Source]) -> list[Source]:
             former_keys=tuple(row["former_keys"]),
             last_fetched_at=row["last_fetched_at"],
             claimed_until=row["claimed_until"],
+            member_id=row["member_id"],
+            submitted=row["submitted"],
+            decided_at=row["decided_at"],
+            hold=row["hold"],
             blog=Blog(*_blog_values(row)),
             polling=Polling(*_polling_values(row)),
         )

@@ -1,15 +1,18 @@
 """Takes an archive's state into the database, be that empty or merely behind.
 
 What the archive has was published, so its ids, slugs and dates stand. Of two texts or two
-decisions, the later one does. Nothing in the database is deleted.
+decisions, the later one does. Nothing in the database is deleted, unless its author has left.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from django.db.models import Q
+
+from feedloom.domain.accounts import Standing, erased_name, member_key
 from feedloom.domain.archived import ArchivedPost, Content, Roster
 from feedloom.domain.identity import identify
 from feedloom.domain.ledger import Ruling
@@ -17,11 +20,13 @@ from feedloom.domain.records import Keys
 from feedloom.store import bulk, markers, models
 from feedloom.store.archiving import COLUMN_FIELDS, CONTENT_FIELDS
 from feedloom.store.database import writing
-from feedloom.store.listing import member_key
+from feedloom.store.erasing import erase, erasures
+from feedloom.store.listing import free_member_slug
 from feedloom.store.writer import insert_posts, known_posts
 
 _NO_CONTENT = Content("", "(hidden post)", "", (), "", "", (), "", False, False, "")
 _FIXED = ("uid", "slug", "published", "first_seen", "dated", "backlog", "rank")
+_DECISIONS = ("hidden", "by_author", "apart", "added_tags", "decided_at")
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 Batches = Callable[[], Iterable[Sequence[ArchivedPost]]]
@@ -32,6 +37,7 @@ def take_in(state_digest: str, roster: Roster, batches: Batches) -> int:
     with writing():
         if markers.get(markers.ARCHIVE) == state_digest:
             return 0
+        roster, batches = _without_erased(roster, batches)
         sources = _take_sources(roster, _take_members(roster))
         numbers = _pair_up(batches, sources) if models.Post.objects.exists() else {}
         added = 0
@@ -46,15 +52,38 @@ def take_in(state_digest: str, roster: Roster, batches: Batches) -> int:
     return added
 
 
+def _without_erased(roster: Roster, batches: Batches) -> tuple[Roster, Batches]:
+    """Each side learns of the other's erasures. What came after one that both know of stays."""
+    ours = erasures()
+    erase({name: at for name, at in roster.erased.items() if at > ours.get(name, _NEVER)})
+    unheard = {name for name, at in ours.items() if at > roster.erased.get(name, _NEVER)}
+    roster = replace(
+        roster,
+        sources=tuple(source for source in roster.sources if source.key not in unheard),
+        members=tuple(m for m in roster.members if erased_name(m.slug, "member") not in unheard),
+    )
+    return roster, lambda: ([p for p in posts if p.source not in unheard] for posts in batches())
+
+
 def _take_members(roster: Roster) -> dict[str, int]:
     slugs = set(models.Member.objects.values_list("slug", flat=True))
+    ids = dict(models.Member.objects.values_list("key", "id"))
     for member in roster.members:
         key = member_key(member.name)
-        if not models.Member.objects.filter(key=key).update(joined=member.joined):
-            slug = f"{member.slug}-{len(slugs)}" if member.slug in slugs else member.slug
-            models.Member.objects.create(key=key, slug=slug, name=member.name, joined=member.joined)
-            slugs.add(slug)
-    ids = dict(models.Member.objects.values_list("key", "id"))
+        # One who signed up may have changed their name since, here or there.
+        renamed = Q(slug=member.slug, standing=Standing.ADMITTED) if member.admitted else Q(id=0)
+        row = (
+            models.Member.objects.filter(key=key).first()
+            or models.Member.objects.filter(renamed).first()
+            or models.Member(slug=free_member_slug(member.slug, slugs))
+        )
+        if not row.email:  # the database that has the account knows best
+            row.key, row.name, row.bio = key, member.name, member.bio
+            row.standing = Standing.ADMITTED if member.admitted else Standing.NAMED
+        row.joined = member.joined
+        row.save()
+        slugs.add(row.slug)
+        ids[key] = row.id
     ours = {(week.member_id, week.start): week for week in models.Week.objects.all()}
     for member in roster.members:
         owner = ids[member_key(member.name)]
@@ -83,6 +112,11 @@ def _take_sources(roster: Roster, members: dict[str, int]) -> dict[str, int]:
             given_name=source.name,
             member_id=members.get(member_key(source.member)),
         )
+        if (source.decided_at or _NEVER) > (row.decided_at or _NEVER):
+            row.submitted, row.listed, row.decided_at = True, source.listed, source.decided_at
+            row.collections = list(source.collections)
+            row.member_id = members.get(member_key(source.member))
+            models.Post.objects.filter(source__key=row.key).update(pending=True)
         if row.checked_at is None and row.url == source.url:
             row.fetch_url = source.fetch_url
         if row.read_at is None or source.blog.title != row.title:
@@ -142,29 +176,25 @@ def _row(post: ArchivedPost, sources: dict[str, int]) -> dict[str, Any]:
         "digest": post.id,  # matches no entry of a feed, so the next one is read in full
         "ever_listed": True,
         "archived": True,
+        "held": False,
     }
 
 
 def _merge(posts: dict[int, ArchivedPost], sources: dict[str, int]) -> None:
-    names = (*_FIXED, "id", "archived", "story", "hidden", "decided_at", "revision", "updated")
+    names = (*_FIXED, *_DECISIONS, "id", "archived", "held", "story", "revision", "updated")
     for ours in models.Post.objects.filter(id__in=list(posts)).values(*names):
         theirs = _row(posts[ours["id"]], sources)
-        changes = {name: theirs[name] for name in (*_FIXED, "archived")}
+        changes = {name: theirs[name] for name in (*_FIXED, "archived", "held")}
         if theirs["story"]:
             changes["story"] = theirs["story"]
         if (theirs["decided_at"] or _NEVER) > (ours["decided_at"] or _NEVER):
-            changes |= {name: theirs[name] for name in ("hidden", "decided_at")}
+            changes |= {name: theirs[name] for name in _DECISIONS} | {"search_row": None}
         differs = theirs["revision"] not in ("", ours["revision"])
         if differs and ours["revision"] and _seen(ours) >= _seen(theirs):
             changes["updated"] = _seen(ours)  # which `first_seen` no longer tells
         elif differs:
             models.Body.objects.filter(post=ours["id"]).update(html=theirs.pop("html"))
-            changes = (
-                theirs
-                | {"search_row": None}
-                | {n: ours[n] for n in ("hidden", "decided_at")}
-                | changes
-            )
+            changes = theirs | {"search_row": None} | {n: ours[n] for n in _DECISIONS} | changes
             # Our validators cover the text that is now replaced.
             source = models.Source.objects.filter(id=theirs["source_id"])
             source.update(etag="", last_modified="", body_digest="")

@@ -1,8 +1,8 @@
 """Stores the outcomes of polls. A feed's posts and its validators commit together."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from feedloom.domain.identity import Known, identify
 from feedloom.domain.ledger import coverage
 from feedloom.domain.records import Feed, Item, Keys, Outcome, Source
 from feedloom.domain.stories import title_keys
+from feedloom.domain.takeovers import suspicion
 from feedloom.store import bulk, models
 from feedloom.store.database import writing
 from feedloom.store.sources import BLOG_FIELDS, POLLING_FIELDS
@@ -28,18 +29,22 @@ class Changes:
     updated: int = 0
 
 
-def store_outcomes(outcomes: Sequence[Outcome]) -> list[Changes]:
-    """Posts are matched in here, under the write lock: another sync may be storing them too."""
+def store_outcomes(outcomes: Sequence[Outcome], moderated: bool = True) -> list[Changes]:
+    """Posts are matched in here, under the write lock: another sync may be storing them too.
+
+    Unless `moderated`, nobody could release a post, and so none is held.
+    """
     with writing():
         rows = models.Source.objects.filter(id__in=[outcome.source.id for outcome in outcomes])
         urls = dict(rows.values_list("id", "url"))
         # The reply from an address that was changed meanwhile belongs to nobody.
         current = [o for o in outcomes if urls.get(o.source.id) == o.source.url]
         known = known_posts([o.source.id for o in current if o.feed])
-        batch = _Batch()
+        batch = _Batch(moderated)
         changes = {o.source.id: batch.add(o, o.feed, known[o.source.id]) for o in current if o.feed}
         batch.write()
-        _save_sources(current)
+        _save_sources([_distrusted(o) if batch.is_held(o) else o for o in current])
+        bulk.update(models.Source, [{"id": n, "hold": why} for n, why in batch.holds.items()])
         bulk.update(
             models.Source, [{"id": n, "covered_since": c} for n, c in batch.covered.items()]
         )
@@ -76,7 +81,9 @@ class _Edit(NamedTuple):
 
 
 class _Batch:
-    def __init__(self) -> None:
+    def __init__(self, moderated: bool) -> None:
+        self._moderated = moderated
+        self.holds: dict[int, str] = {}  # by source, of those that are or were held
         self.covered: dict[int, datetime | None] = {}  # by source
         self._new: list[Row] = []
         self._edits: list[_Edit] = []
@@ -98,16 +105,31 @@ class _Batch:
             overlaps=any(matches.values()),
             read_before=outcome.source.polling.read_at,
         )
-        self.covered[outcome.source.id] = None if feed.cut_off else covered
+        hold = self._hold(outcome, stored, matches.values())
+        if not hold:
+            self.covered[outcome.source.id] = None if feed.cut_off else covered
         for position, (keys, post) in enumerate(matches.items()):
             if (given := items[keys]) and post:
                 self._edits.append(_Edit(post, given, outcome.started_at, changes))
             elif given:
-                self._new.append(
-                    new_row(outcome.source, given, position, outcome.started_at, backlog)
-                )
+                row = new_row(outcome.source, given, position, outcome.started_at, backlog)
+                self._new.append(row | {"held": bool(hold)})
                 changes.new_titles.append(given.title)
         return changes
+
+    def _hold(self, outcome: Outcome, stored: list[Known], matches: Iterable[Known | None]) -> str:
+        source = outcome.source
+        if not (self._moderated and source.listed and stored and (why := suspicion(outcome))):
+            return ""
+        held = set(
+            models.Post.objects.filter(source=source.id, held=True).values_list("id", flat=True)
+        )
+        trusted = any(post and post.number not in held for post in matches)
+        self.holds[source.id] = "" if trusted else why
+        return self.holds[source.id]
+
+    def is_held(self, outcome: Outcome) -> bool:
+        return bool(self.holds.get(outcome.source.id, outcome.source.hold))
 
     def write(self) -> None:
         insert_posts(self._new)
@@ -179,6 +201,12 @@ def item_columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[
         "title_hash": title_hash,
         "stem_hash": stem_hash or None,
     }
+
+
+def _distrusted(outcome: Outcome) -> Outcome:
+    """Nor are a held feed's new title and address published."""
+    polling = replace(outcome.polling, fetch_url=outcome.source.polling.fetch_url)
+    return replace(outcome, polling=polling, feed=None)
 
 
 def _save_sources(outcomes: Sequence[Outcome]) -> None:

@@ -1,44 +1,31 @@
-"""Serves the built site."""
+"""Listens for requests."""
 
 import os
 import threading
-from collections.abc import Iterable
-from pathlib import Path
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.server import create_server
-from whitenoise import WhiteNoise
 
+from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
+from feedloom.web.application import Application
+
+_MOST_REQUEST_BYTES = 1024 * 1024
 
 
-def static_site(folder: Path) -> WSGIApplication:
-    def not_found(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        page = folder / "404.html"
-        start_response("404 Not Found", [("Content-Type", "text/html; charset=utf-8")])
-        return [page.read_bytes() if page.is_file() else b"Not found"]
-
-    files: WSGIApplication = WhiteNoise(
-        not_found,
-        root=folder,
-        autorefresh=True,  # builds go on while it serves
-        index_file=True,
-        max_age=0,
-        allow_all_origins=False,
-    )
-
-    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        path = environ["PATH_INFO"]
-        private = "/." in path.removeprefix("/.well-known") or "\0" in path
-        return (not_found if private else files)(environ, start_response)
-
-    return application
-
-
-def serve_in_background(folder: Path, host: str, port: int) -> str:
+def serve_in_background(site: Site, host: str, port: int, proxy: str) -> str:
     """Until the process ends. Returns the site's address."""
+    application = Application(site)
     try:
-        server = create_server(static_site(folder), host=host, port=port, ident="feedloom")
+        server = create_server(
+            application,
+            host=host,
+            port=port,
+            ident="feedloom",
+            threads=12,
+            max_request_body_size=_MOST_REQUEST_BYTES,
+            trusted_proxy=proxy,
+            trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
+        )
     except (OSError, ValueError) as error:
         why = (
             os.strerror(error.errno).lower()

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -84,9 +84,10 @@ class State:
         head: Head,
         stamps: Sequence[Stamped],
         load: Callable[[Sequence[Stamped]], list[ArchivedPost]],
+        erased: Container[str],
     ) -> None:
         """Brings `head` along."""
-        days: dict[str, list[Stamped]] = defaultdict(list)
+        days: dict[str, list[Stamped]] = defaultdict(list, {day: [] for day in head.days})
         for stamped in sorted(stamps, key=lambda stamped: stamped.id):
             days[stamped.day.isoformat()].append(stamped)
         for day, wanted in days.items():
@@ -94,6 +95,7 @@ class State:
             path = self._day_file(day)
             if head.days.get(day) != stamp or not path.exists():
                 posts = {post.id: post for post in self._read_day(day)} if path.exists() else {}
+                posts = {key: post for key, post in posts.items() if key not in erased}
                 stale = [s for s in wanted if s.id not in posts or posts[s.id].stamp != s.stamp]
                 frozen = {s.id: posts[s.id].content for s in stale if s.frozen and s.id in posts}
                 for post in load(stale):

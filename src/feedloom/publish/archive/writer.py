@@ -49,14 +49,14 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     }
     # Whatever is damaged is found before anything is written.
     read_root_index(root)
-    stored = {stamped.id for stamped in holdings.stamps}
+    stored = {stamped.id for stamped in holdings.stamps} | holdings.roster.erased.keys()
     held = {name: feed.ids() for name, feed in feeds.items()}
     if state.digest() is None and any(ids - stored for ids in held.values()):
         raise damaged(root / STATE_FOLDER, "it is missing, though the data files are feedloom's")
 
     written = Written()
     state.write_roster(head, holdings.roster)
-    state.write_posts(head, holdings.stamps, holdings.load)
+    state.write_posts(head, holdings.stamps, holdings.load, holdings.roster.erased)
     for name, feed in feeds.items():
         written.new[name] = feed.update(posts[name], holdings.with_html, stored.__contains__, now)
         head.feeds[name] = stamps[name]

@@ -10,7 +10,8 @@ from feedloom.domain.records import Download, Post
 from feedloom.publish.markdown.flavors import Flavor
 from feedloom.publish.output import OutputFolder
 
-Downloader = Callable[[Iterable[str], Callable[[Download], None]], None]
+# The flag says that the links come from blogs which members submitted.
+Downloader = Callable[[Iterable[str], bool, Callable[[Download], None]], None]
 
 
 class Pictures:
@@ -25,6 +26,12 @@ class Pictures:
 
     def fetch(self, posts: Sequence[tuple[Post, str]]) -> None:
         """Those that are not saved yet."""
+        for submitted in (False, True):
+            self._fetch(
+                [pair for pair in posts if pair[0].source.submitted == submitted], submitted
+            )
+
+    def _fetch(self, posts: Sequence[tuple[Post, str]], submitted: bool) -> None:
         wanted: dict[str, list[Post]] = defaultdict(list)
         for post, html in posts:
             for url in dict.fromkeys(image_links(html)):
@@ -43,7 +50,7 @@ class Pictures:
                     self._unsettled.add(post.id)
 
         if wanted and self._download:
-            self._download(wanted, save)
+            self._download(wanted, submitted, save)
             self._offer_helpers()
 
     def links(self, post: Post, html: str) -> dict[str, str]:

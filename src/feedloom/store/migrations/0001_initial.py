@@ -26,6 +26,12 @@ class Migration(migrations.Migration):
                 ("slug", models.TextField(unique=True)),
                 ("name", models.TextField()),
                 ("joined", models.DateField()),
+                ("standing", models.TextField(default="")),
+                ("bio", models.TextField(null=True)),
+                ("email", models.EmailField(default="", max_length=254)),
+                ("organiser", models.BooleanField(default=False)),
+                ("reminders", models.BooleanField(default=True)),
+                ("reminded_for", models.DateField(null=True)),
             ],
             options={
                 "abstract": False,
@@ -78,11 +84,22 @@ class Migration(migrations.Migration):
                 ("reason", models.TextField(default="")),
                 ("collections", models.JSONField(default=list)),
                 ("hidden", models.BooleanField(null=True)),
+                ("by_author", models.BooleanField(default=False)),
+                ("apart", models.BooleanField(default=False)),
+                ("added_tags", models.JSONField(default=list)),
                 ("decided_at", models.DateTimeField(null=True)),
+                ("held", models.BooleanField(default=False)),
                 ("ever_listed", models.BooleanField(default=False)),
                 ("page_tried", models.BooleanField(default=False)),
                 ("archived", models.BooleanField(default=False)),
                 ("search_row", models.BigIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Erasure",
+            fields=[
+                ("name", models.TextField(primary_key=True, serialize=False)),
+                ("at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -128,6 +145,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("digest", models.TextField(primary_key=True, serialize=False)),
+                ("organiser", models.BooleanField()),
+                ("until", models.DateTimeField()),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, to="store.member"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 (
@@ -144,6 +175,9 @@ class Migration(migrations.Migration):
                 ("listed", models.BooleanField(default=False)),
                 ("ever_listed", models.BooleanField(default=False)),
                 ("added_by", models.TextField(default="")),
+                ("submitted", models.BooleanField(default=False)),
+                ("decided_at", models.DateTimeField(null=True)),
+                ("hold", models.TextField(default="")),
                 ("policy", models.TextField(default="")),
                 ("last_fetched_at", models.DateTimeField(null=True)),
                 ("claimed_until", models.DateTimeField(null=True)),
@@ -205,6 +239,28 @@ class Migration(migrations.Migration):
                     "source",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, to="store.source"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("preview", models.JSONField()),
+                ("collections", models.JSONField()),
+                ("submitted_at", models.DateTimeField()),
+                ("rejected", models.BooleanField(default=False)),
+                ("note", models.TextField(default="")),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to="store.member"
                     ),
                 ),
             ],

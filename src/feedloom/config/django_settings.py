@@ -1,9 +1,6 @@
-"""Django's settings. `database.py` points the connection at a site's database.
+"""Django's settings for the store. `store.database` points the connection at a site's database."""
 
-To write a migration: django-admin makemigrations --settings feedloom.store.django_settings
-"""
-
-INSTALLED_APPS = ["feedloom.store"]
+INSTALLED_APPS = ["feedloom.store", "feedloom.store.account_tables.AccountTables"]
 AUTH_USER_MODEL = "store.Member"
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -1,0 +1,114 @@
+"""invite, approve and remind."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from feedloom.cli.options import JsonOption, SiteOption, open_site, open_with_accounts, reporter
+from feedloom.cli.terminal import complain, emit, print_json, say
+from feedloom.domain.text import counted
+
+if TYPE_CHECKING:
+    from feedloom.services.moderation import Queue
+
+app = typer.Typer()
+
+_POSTS_NAMED = 5
+
+
+@app.command()
+def invite(
+    member: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="For this member or e-mail address; replaces a lost password."
+        ),
+    ] = "",
+    organiser: Annotated[bool, typer.Option("--organiser", help="Make an organiser.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """Print a link that makes one account."""
+    from feedloom.services.accounts import INVITATION_LIFE, invite, member_named
+
+    with open_site(site) as opened:
+        path = invite(opened, member_named(opened, member) if member else None, organiser)
+    emit((opened.settings.url or "http://127.0.0.1:8000/") + path)
+    complain(f"It works once, within {INVITATION_LIFE.days} days, while `feedloom serve` runs.")
+
+
+@app.command()
+def approve(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WHAT]...", help="A person, or a blog's name or address."),
+    ] = None,
+    reject: Annotated[bool, typer.Option("--reject", help="Turn it down instead.")] = False,
+    note: Annotated[str, typer.Option(help="With --reject: why, for the member to read.")] = "",
+    as_json: JsonOption = False,
+    site: SiteOption = None,
+) -> None:
+    """Approve submitted blogs and held posts; with no argument, list what waits."""
+    from feedloom.services import moderation
+
+    with open_site(site) as opened:
+        for name in names or ():
+            for waiting in moderation.find_waiting(name):
+                if reject:
+                    moderation.reject(waiting, note)
+                elif error := moderation.approve(opened, reporter, waiting).polling.error:
+                    complain(f"The feed of {waiting.name} failed just now: {error}")
+                (complain if as_json else say)(
+                    f"{'Rejected' if reject else 'Approved'} {waiting.name}."
+                )
+        rows = _rows(moderation.queue())
+    if as_json:
+        print_json(rows)
+    elif not names:
+        say("\n\n".join(map(_account_of, rows)) or "Nothing waits.")
+
+
+def _rows(queue: "Queue") -> list[dict[str, Any]]:
+    submitted = [
+        {
+            "state": "pending",
+            "name": one.name,
+            "url": one.preview.url,
+            "member": one.person.name,
+            "reason": f"submitted by {one.person.email}",
+            "posts": [post.title for post in one.preview.latest],
+        }
+        for one in queue.submissions
+    ]
+    return submitted + [
+        {
+            "state": "held",
+            "name": hold.name,
+            "url": hold.source.shown_url,
+            "member": hold.source.member or None,
+            "reason": hold.source.hold or "these came while its feed seemed to have changed hands",
+            "posts": [post.title for post in hold.posts],
+        }
+        for hold in queue.holds
+    ]
+
+
+def _account_of(row: dict[str, Any]) -> str:
+    whose = f" ({row['member']})" if row["member"] else ""
+    lines = [f"{row['name']}{whose}", row["url"], f"{row['state']}: {row['reason']}"]
+    return "\n  ".join(lines + [f"- {title}" for title in row["posts"][:_POSTS_NAMED]])
+
+
+@app.command()
+def remind(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List who would get one.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """E-mail the members who are still due, at most once a week."""
+    with open_with_accounts(site) as opened:
+        from feedloom.web.reminders import remind
+
+        sent = 0
+        for name, why_not in remind(opened, dry_run):
+            sent += not why_not
+            say(f"{name}: {why_not or ('would be reminded' if dry_run else 'reminded')}")
+    say(f"{'Would send' if dry_run else 'Sent'} {counted(sent, 'reminder')}.")

@@ -1,0 +1,92 @@
+"""The WSGI application: the built site, the health endpoint, and Django for accounts/."""
+
+import json
+from collections.abc import Iterable
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.contrib.sessions.backends.file import SessionStore
+from django.core.handlers.wsgi import WSGIHandler
+from whitenoise import WhiteNoise
+
+from feedloom.config.site import Site
+from feedloom.services.health import health
+from feedloom.services.opening import open_for_serving
+from feedloom.web.middleware import current_site
+
+# Other people's HTML shares this origin with the log-in cookies. Pagefind needs WebAssembly.
+_SITE_POLICY = (
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; "
+    "style-src 'self'; font-src 'self'; img-src * data:; media-src *; "
+    "base-uri 'none'; form-action 'self'"
+)
+_ACCOUNTS_POLICY = (
+    "default-src 'none'; style-src 'self'; font-src 'self'; img-src 'self'; "
+    "base-uri 'none'; form-action 'self'"
+)
+
+
+class Application:
+    def __init__(self, site: Site) -> None:
+        open_for_serving(site)
+        SessionStore.clear_expired()
+        self._folder = site.output_folder("site")
+        self._prefix = unquote(urlsplit(site.settings.url).path, "latin-1").rstrip("/")
+        self._host = urlsplit(site.settings.url).netloc
+        self._accounts: Any = WSGIHandler()
+        self._files: WSGIApplication = WhiteNoise(
+            self._not_found,
+            root=self._folder,
+            autorefresh=True,  # builds go on while it serves
+            index_file=True,
+            max_age=0,
+            allow_all_origins=False,
+        )
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        path = self._without_prefix(environ)
+        if path.startswith("/accounts/") or path == "/accounts":
+            answer, policy = self._accounts, _ACCOUNTS_POLICY
+        elif path == "/health":
+            answer, policy = _health, _SITE_POLICY
+        else:
+            private = "/." in path.removeprefix("/.well-known") or "\0" in path
+            answer, policy = self._not_found if private else self._files, _SITE_POLICY
+        guards = {"X-Content-Type-Options": "nosniff", "Content-Security-Policy": policy}
+        if path.startswith("/embed/"):
+            guards["Access-Control-Allow-Origin"] = "*"
+        else:
+            guards["Content-Security-Policy"] += "; frame-ancestors 'none'"
+
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            others = [header for header in headers if header[0] not in guards]
+            return start_response(status, [*others, *guards.items()], *error)
+
+        body: Iterable[bytes] = answer(environ, start)
+        return body
+
+    def _without_prefix(self, environ: WSGIEnvironment) -> str:
+        """A proxy may pass the path of `url` on, or take it off."""
+        path: str = environ["PATH_INFO"]
+        if self._prefix and path.startswith(f"{self._prefix}/"):
+            environ["SCRIPT_NAME"] = self._prefix
+            environ["PATH_INFO"] = path = path.removeprefix(self._prefix)
+        elif environ.get("HTTP_HOST") == self._host:
+            environ["SCRIPT_NAME"] = self._prefix
+        return path
+
+    def _not_found(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        page: Path = self._folder / "404.html"
+        start("404 Not Found", [("Content-Type", "text/html; charset=utf-8")])
+        return [page.read_bytes() if page.is_file() else b"Not found"]
+
+
+def _health(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+    report = health(current_site())
+    status = HTTPStatus.OK if report["ok"] else HTTPStatus.SERVICE_UNAVAILABLE
+    headers = [("Content-Type", "application/json"), ("Cache-Control", "no-store")]
+    start(f"{status.value} {status.phrase}", headers)
+    return [json.dumps(report).encode()]

@@ -1,0 +1,87 @@
+"""The forms of the account pages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+
+from feedloom.domain import limits
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.text import one_line
+from feedloom.services.submissions import categories
+from feedloom.web.middleware import current_site
+
+
+def sentence(error: object) -> str:
+    text = str(error)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+@contextmanager
+def as_form_error() -> Iterator[None]:
+    try:
+        yield
+    except FeedloomError as error:
+        raise forms.ValidationError(sentence(error)) from None
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+class NameField(LineField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.TextInput({"autocomplete": "name"})
+        super().__init__(max_length=80, widget=widget, **options)
+
+
+class ProfileForm(forms.Form):
+    name = NameField()
+    bio = LineField(max_length=500, required=False, widget=forms.Textarea({"rows": 3}))
+    reminders = forms.BooleanField(label="E-mail me when I have not posted yet", required=False)
+
+
+class AddressForm(forms.Form):
+    address = LineField(
+        label="Your blog's address",
+        max_length=2000,
+        help_text="Its home page or its feed, or a handle such as medium:ada.",
+        widget=forms.TextInput({"inputmode": "url", "autocapitalize": "off"}),
+    )
+
+
+class CategoriesForm(forms.Form):
+    categories = forms.MultipleChoiceField(
+        choices=lambda: [(one.slug, one.title) for one in categories(current_site())],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
+class TagsForm(forms.Form):
+    tags = LineField(
+        label="Your own tags",
+        max_length=500,
+        required=False,
+        help_text="Separate them with commas.",
+    )
+
+    def clean_tags(self) -> list[str]:
+        typed = (tag.strip().removeprefix("#") for tag in self.cleaned_data["tags"].split(","))
+        tags = dict.fromkeys(one_line(tag, limits.NAME_CHARACTERS) for tag in typed if tag)
+        return list(tags)[: limits.TAGS]
+
+
+class RejectionForm(forms.Form):
+    note = LineField(max_length=500, required=False)
+
+
+class ExcuseForm(forms.Form):
+    first = forms.DateField(label="From", widget=forms.DateInput({"type": "date"}))
+    last = forms.DateField(label="To", widget=forms.DateInput({"type": "date"}))
+
+    def clean(self) -> None:
+        if any(not 1970 < day.year < 9999 for day in self.cleaned_data.values()):
+            raise forms.ValidationError("That is not a believable date.")

@@ -1,0 +1,64 @@
+"""Gives each request the site as it is now."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import render
+from django.urls import get_script_prefix
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import DatabaseError, FeedloomError
+from feedloom.services.opening import refresh
+from feedloom.services.reporting import Reporter
+from feedloom.store.database import plain_errors
+from feedloom.web.settings import MAIL_IS_ON, SITE
+
+_DATABASE_AWAY = "Accounts are out of order for now. Try again in a few minutes.\n"
+_WRONG_HOST = (
+    "Accounts are served only under the site's own name. Set `url` in feedloom.toml and restart; "
+    "a proxy must pass the Host header on.\n"
+)
+
+
+class SiteMiddleware:
+    site: Site = SITE
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            return HttpResponseBadRequest(_WRONG_HOST, content_type="text/plain")
+        try:
+            with plain_errors():
+                SiteMiddleware.site = refresh(current_site(), Reporter())
+        except DatabaseError:
+            return HttpResponse(_DATABASE_AWAY, "text/plain", status=503)
+        except (FeedloomError, OSError):
+            pass  # the last good settings serve, and the next run says what is wrong
+        with timezone.override(current_site().settings.zone):
+            response = self._get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, FeedloomError):
+            return render(request, "feedloom/refused.html", {"why": str(error)}, status=409)
+        return None
+
+
+def current_site() -> Site:
+    return SiteMiddleware.site
+
+
+def site_context(request: HttpRequest) -> dict[str, object]:
+    return {
+        "planet": current_site().settings,  # allauth has taken the name `site`
+        "root": get_script_prefix(),
+        "mail_is_on": MAIL_IS_ON,
+    }

@@ -1,0 +1,58 @@
+"""Making an account, perhaps by invitation."""
+
+from datetime import datetime
+from typing import Any
+
+from allauth.account import forms as allauth_forms
+from allauth.account.models import EmailAddress
+from allauth.core import context
+from django.http import HttpRequest
+
+from feedloom.domain.accounts import Invitation
+from feedloom.domain.errors import FeedloomError
+from feedloom.services import accounts
+from feedloom.store.accounts import account_row
+from feedloom.store.database import writing
+from feedloom.web.forms import NameField, as_form_error
+from feedloom.web.middleware import current_site
+
+INVITATION = "invitation"  # its token's key in the session
+
+
+def invitation_of(request: HttpRequest) -> Invitation | None:
+    return accounts.invitation(current_site(), request.session.get(INVITATION, ""))
+
+
+class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
+    name = NameField(help_text="As it will stand beside your posts.")
+    field_order = ("name", "email", "password1")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._invitation = invitation_of(context.request)
+        self._member = self._invitation.member if self._invitation else None
+        if self._member:
+            self.fields["name"].disabled, self.initial["name"] = True, self._member.name
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if not self._member:
+            with as_form_error():
+                accounts.check_name(name)
+        return name
+
+    def validate_unique_email(self, value: str) -> str:
+        """An invitation for a member who has an account replaces its password."""
+        if self._member and EmailAddress.objects.filter(user=self._member.id, email=value).exists():
+            return value
+        return str(super().validate_unique_email(value))
+
+    def save(self, request: HttpRequest) -> Any:
+        with writing():
+            if invitation_of(request) != self._invitation:
+                raise FeedloomError("that invitation has just been used")
+            return super().save(request)
+
+    def account_row(self) -> Any:
+        today = datetime.now(current_site().settings.zone).date()
+        return account_row(self.cleaned_data["name"], self._invitation, today)

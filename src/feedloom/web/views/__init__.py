@@ -1,0 +1,1 @@
+"""The account pages. Each calls a service."""

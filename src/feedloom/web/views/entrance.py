@@ -1,0 +1,34 @@
+"""The pages that need no account."""
+
+from django.core.signing import BadSignature
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.csrf import csrf_exempt
+
+from feedloom.domain.errors import FeedloomError
+from feedloom.services import accounts
+from feedloom.store.accounts import stop_reminders
+from feedloom.web.middleware import current_site
+from feedloom.web.reminders import unsubscriber
+from feedloom.web.signup import INVITATION
+
+
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    if not accounts.invitation(current_site(), token):
+        why = "that invitation has been used, or has expired; ask for a new one"
+        return render(request, "feedloom/refused.html", {"why": why}, status=410)
+    if request.user.is_authenticated:
+        raise FeedloomError("an invitation makes an account; sign out, then follow it again")
+    request.session[INVITATION] = token
+    return redirect("account_signup")
+
+
+@csrf_exempt  # mail programs post to it (RFC 8058); the token is the proof
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        number = int(unsubscriber().unsign(token))
+    except BadSignature:
+        raise Http404 from None
+    if done := request.method == "POST":  # scanners follow the links in mail
+        stop_reminders(number)
+    return render(request, "feedloom/unsubscribe.html", {"done": done})

@@ -1,0 +1,92 @@
+"""A member's own page, their profile, and the way out."""
+
+from allauth.account.decorators import reauthentication_required
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from feedloom.config.site import Site
+from feedloom.domain.accounts import Person
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.ledger import Ledger
+from feedloom.domain.weeks import WEEK, last_day, weeks_between
+from feedloom.services import accounts, moderation
+from feedloom.services.ledger import ledger_of
+from feedloom.services.reporting import Reporter
+from feedloom.services.sources import list_sources
+from feedloom.store.posts import posts_by
+from feedloom.store.submissions import submissions
+from feedloom.web.forms import ProfileForm, sentence
+from feedloom.web.views.access import for_accounts
+
+_WEEKS_SHOWN = 26
+_POSTS_SHOWN = 5
+
+
+@for_accounts
+def home(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
+    values = overview(site, who)
+    if who.organiser:
+        queue = moderation.queue()
+        values["waiting"] = len(queue.submissions) + len(queue.holds)
+    return render(request, "feedloom/home.html", values)
+
+
+def overview(site: Site, who: Person) -> dict[str, object]:
+    ledger = ledger_of(site, who.id)
+    sources = list_sources(site)
+    return {
+        "who": who,
+        "blogs": [one for one in sources if one.source.member_id == who.id and one.source.listed],
+        "submissions": submissions(who.id),
+        "posts": posts_by(who.id, count=_POSTS_SHOWN),
+    } | (_weeks(ledger) if ledger else {})
+
+
+def _weeks(ledger: Ledger) -> dict[str, object]:
+    now = ledger.this_week
+    weeks = weeks_between(max(ledger.first_week, now - (_WEEKS_SHOWN - 1) * WEEK), now)
+    return {
+        "weeks": [(week, ledger.state(week).value) for week in weeks],
+        "this_week": ledger.state(now).value,
+        "last_day": last_day(now),
+        "streak": ledger.streak(now),
+    }
+
+
+@for_accounts
+def profile(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
+    ledger = ledger_of(site, who.id)
+    bio = ledger.member.bio if ledger else who.bio
+    form = ProfileForm(
+        request.POST or None, initial={"name": who.name, "bio": bio, "reminders": who.reminders}
+    )
+    if accounts.is_named_in_settings(site, who):
+        form.fields["name"].disabled = True
+        form.fields["name"].help_text = "The site's settings know you by this name."
+    if form.is_valid():
+        try:
+            accounts.edit_profile(who, **form.cleaned_data)
+        except FeedloomError as error:
+            form.add_error("name", sentence(error))
+        else:
+            messages.success(request, "Your profile is saved.")
+            return redirect("home")
+    return render(request, "feedloom/profile.html", {"form": form})
+
+
+@for_accounts
+def export(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="my-posts.zip"'}
+    return HttpResponse(accounts.export(site, who), "application/zip", headers=headers)
+
+
+@for_accounts
+@reauthentication_required  # type: ignore[untyped-decorator]
+def leave(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "feedloom/leave.html")
+    accounts.leave(site, Reporter(), who)
+    auth.logout(request)
+    messages.success(request, "Your account and your posts are erased.")
+    return redirect("account_login")

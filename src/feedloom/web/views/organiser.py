@@ -1,0 +1,87 @@
+"""The queue, and the people."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import get_script_prefix
+from django.views.decorators.http import require_POST
+
+from feedloom.config.site import Site
+from feedloom.domain.accounts import Person, Standing, Submission
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.weeks import last_day
+from feedloom.services import accounts, moderation
+from feedloom.services.ledger import excuse, ledgers
+from feedloom.services.reporting import Reporter
+from feedloom.store import accounts as stored
+from feedloom.web.forms import ExcuseForm, RejectionForm, sentence
+from feedloom.web.views.access import for_organisers, found
+from feedloom.web.views.member import overview
+
+
+@for_organisers
+def queue(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
+    return render(request, "feedloom/queue.html", {"queue": moderation.queue()})
+
+
+@require_POST
+@for_organisers
+def submission(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
+    return _decide(request, site, [s for s in moderation.queue().submissions if s.id == number])
+
+
+@require_POST
+@for_organisers
+def hold(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
+    return _decide(request, site, [h for h in moderation.queue().holds if h.source.id == number])
+
+
+def _decide(
+    request: HttpRequest, site: Site, matches: list[Submission | moderation.Hold]
+) -> HttpResponse:
+    form = RejectionForm(request.POST)
+    try:
+        if not matches:
+            raise FeedloomError("that no longer waits: it was decided or withdrawn meanwhile")
+        if "approve" in request.POST:
+            source = moderation.approve(site, Reporter(), matches[0])
+            trouble = source.polling.error and f" Its feed failed just now: {source.polling.error}."
+            messages.success(request, f"Approved {source.name}.{trouble}")
+        elif "reject" in request.POST and form.is_valid():
+            moderation.reject(matches[0], form.cleaned_data["note"])
+            messages.success(request, f"Rejected {matches[0].name}.")
+    except FeedloomError as error:
+        messages.error(request, sentence(error))
+    return redirect("queue")
+
+
+@for_organisers
+def people(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
+    link = _link(request, accounts.invite(site)) if request.method == "POST" else ""
+    weeks = {one.member.id: one.state(one.this_week).value for one in ledgers(site)}
+    rows = [(p, weeks.get(p.id)) for p in stored.people() if p.email or p.id in weeks]
+    return render(request, "feedloom/people.html", {"people": rows, "invitation": link})
+
+
+@for_organisers
+def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
+    other = found(filter(None, [stored.person(number)]))
+    action = request.POST.get("action")
+    form = ExcuseForm(request.POST if action in ("excuse", "unexcuse") else None)
+    values = {"form": form, "is_applicant": other.standing is Standing.APPLICANT}
+    if action == "remove" and other.id != who.id:
+        accounts.remove_member(site, Reporter(), other)
+        messages.success(request, f"{other.name} is removed.")
+        return redirect("people")
+    if action == "invite" and not other.organiser:
+        values["invitation"] = _link(request, accounts.invite(site, other))
+    elif form.is_valid():
+        _, weeks = excuse(site, other.name, **form.cleaned_data, excused=action == "excuse")
+        told = "Excused" if action == "excuse" else "No longer excused"
+        messages.success(request, f"{told} from {weeks[0]} to {last_day(weeks[-1])}.")
+        return redirect("person", number)
+    return render(request, "feedloom/person.html", overview(site, other) | values)
+
+
+def _link(request: HttpRequest, path: str) -> str:
+    return request.build_absolute_uri(get_script_prefix() + path)
