@@ -10,7 +10,7 @@ run: .venv/ready  ## Make a site in demo/ from sample blogs, or from FEEDS="URL 
 test: .venv/ready  ## Run the tests; DATABASE=postgres runs them on PostgreSQL
 	$(BIN)/pytest -n auto --database $(DATABASE)
 
-generators:  ## Install Eleventy and Astro for the tests; needs npm
+generators:  ## Install Eleventy, Astro and axe-core for the tests; needs npm
 	npm install --prefix tests/generators --no-package-lock --no-audit --no-fund
 
 lint: .venv/ready

@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--database", choices=["sqlite", "postgres"], default="sqlite")
+    parser.addoption("--update-golden", action="store_true", help="Rewrite tests/site/golden.")
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
 
 

@@ -126,6 +126,7 @@ def test_leaving_erases_the_account_and_its_posts_from_every_output(site, new_si
     assert not [n for n, data in files.items() if b"zelda" in (n.encode() + data).lower()]
     assert "not correct" in sign_in(server, "zelda@example.org")[1].errors
     assert site.sql("SELECT count(*) FROM account_emailaddress") == [(0,)]
+    assert b"zelda@" not in b"".join(site.files(".feedloom").values())
     server.process.kill()
 
     # Neither a database nor an archive from before brings them back.

@@ -46,6 +46,10 @@ def test_from_sign_up_to_the_front_page(site, host, mail, browser):
     organiser.get_by_role("button", name="Approve").click()
     organiser.get_by_text("Nothing needs you").wait_for()
     eventually(lambda: server.shows("Mending a radio"))
+    assert [(message["To"], message["Subject"]) for message in mail.messages[-2:]] == [
+        ("olga@example.org", "[Kampala] A blog waits"),
+        ("ada@example.org", "[Kampala] Your blog is approved"),
+    ]
 
     ada.get_by_role("link", name="Kampala").click()
     ada.get_by_role("link", name="Mending a radio").wait_for()

@@ -67,14 +67,18 @@ def test_members_and_organisers_decide_and_the_site_follows(site, host):
     eventually(lambda: server.shows("Mine"))
 
     mine = ada.get("accounts/posts/").link("Mine")
-    ada.post(mine, action="hide")
+    settings = site.read("feedloom.toml")
+    site.settings_file.write_text(f"{settings}[[oops")
+    assert [ada.post(mine, action="hide").status for _ in range(2)] == [200, 200]
     eventually(lambda: not server.shows("Mine"))
+    site.settings_file.write_text(settings)
     assert olga.post(mine, action="unhide").status == 403
     ada.post(mine, action="unhide")
     eventually(lambda: server.shows("Mine"))
     olga.post(mine, action="hide")
     assert "Whoever runs this site hid it" in ada.get(mine).text
-    assert {ada.post(mine, action=action).status for action in ("hide", "unhide")} == {403}
+    ada.post(mine, action="hide")
+    assert ada.post(mine, action="unhide").status == 403
 
     shared = ada.get("accounts/posts/").link("Shared")
     assert "merged with" in ada.get(shared).text
@@ -96,6 +100,22 @@ def test_members_and_organisers_decide_and_the_site_follows(site, host):
     eventually(lambda: not server.shows("Shared"))
     assert len(site.titles("posts", "--all")) == 3
     assert not server.err.having("Traceback")
+
+
+def test_a_blog_can_be_given_to_its_owner_and_a_member_can_change_blogs(site, host):
+    old = host.serve("/old", blog_of("Old", "Long ago"))
+    server = open_community(site, {"url": old, "member": "Ada"})
+    ada, eve = server.join("Ada", "--member", "Ada"), server.join("Eve")
+    new = host.serve("/new", blog_of("New", "Lately"))
+    for visitor in (eve, ada):
+        visitor.submit(new)
+    assert "submitted it too" in site.run("approve", new, status=1).stderr
+    assert "from Eve" in site.run("approve", "eve@example.org").stdout
+    site.run("remove", new)
+    assert "it was Eve's" in site.json("approve")[0]["reason"]
+    site.run("approve", "Ada")
+    ada.post(ada.get("accounts/").link("Old's blog"), remove="")
+    assert [(m["name"], m["blogs"]) for m in site.json("members")] == [("Ada", [new]), ("Eve", [])]
 
 
 @pytest.mark.parametrize("change", ["title", "domain"])

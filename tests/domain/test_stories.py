@@ -6,7 +6,7 @@ import pytest
 
 from feedloom.domain.records import Blog, Source
 from feedloom.domain.stories import Copy, gather, leader, title_keys
-from feedloom.domain.verdicts import judge
+from feedloom.domain.verdicts import Decisions, judge
 
 ADA = Source(1, "ada", "https://ada.example/", listed=True, blog=Blog("Ada's notes"))
 TEAM = Source(2, "team", "https://team.example/", listed=True, blog=Blog("Team blog"))
@@ -121,7 +121,7 @@ def test_only_a_post_that_can_be_shown_leads():
         copy(replace(ADA, listed=False)),
         *(copy(TEAM, published=day(n)) for n in (2, 3, 4, 5)),
     ]
-    verdicts = judge(story, {story[4].number: True}, {story[1].number: "a rule"})
+    verdicts = judge(story, {story[4].number: Decisions(hidden=True)}, {story[1].number: "a rule"})
     states = [verdicts[one.number].state for one in story]
     assert states == ["unlisted", "filtered", "shown", "duplicate", "hidden"]
     assert [bool(verdicts[one.number].reason) for one in story] == [True, True, False, True, True]
@@ -134,5 +134,7 @@ def test_only_a_post_that_can_be_shown_leads():
 def test_a_hidden_original_takes_its_copies_along_but_not_another_members(member, unhidden, state):
     original = copy(replace(ADA, member="Ada"))
     other = copy(replace(TEAM, member=member), published=day(2))
-    verdicts = judge([original, other], {original.number: True, other.number: unhidden}, {})
+    verdicts = judge(
+        [original, other], {original.number: Decisions(True), other.number: Decisions(unhidden)}, {}
+    )
     assert verdicts[other.number].state == state

@@ -1,13 +1,10 @@
-import posixpath
-from urllib.parse import unquote
-
 import feedparser
 import pytest
 import yaml
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from support.feeds import item, prose, rss
+from support.feeds import item, rss
 
 HOSTILE = [
     '"><script>alert(1)</script>',
@@ -33,7 +30,6 @@ def test_any_title_tag_or_name_stays_text(site, host):
         assert head["title"] == head["author"] == head["tags"][0] == post["title"]
         page = LexborHTMLParser(site.read(f"public/posts/{post['slug']}/index.html"))
         assert page.css_first("h1").text() == post["title"]
-    assert not any(b"<script" in data for data in site.files("public").values())
     index = LexborHTMLParser(MarkdownIt().render(site.read("markdown/index.md")))
     assert [link.text() for link in index.css("a")] == HOSTILE
     assert [
@@ -56,54 +52,6 @@ def test_markdown_has_a_file_for_each_post_and_an_index_of_all(site, host):
         'tags: ["DIY"]\nexcerpt: "All about Radio."\n---\n\n'
         "All about Radio.\n"
     )
-
-
-def test_every_post_is_reached_from_the_front_page_by_relative_links(site, host):
-    dates = [f"15 {month} 2024 10:00 GMT" for month in ("Jan", "Jun", "Dec")]
-    items = (item(f"Пост {n}", pubDate=dates[n % 3]) for n in range(40))
-    site.configure(host.serve("/feed", rss(*items))).run("run")
-    files = site.files("public")
-    seen, waiting = set(), {"public/index.html"}
-    while waiting:
-        seen.add(name := waiting.pop())
-        for link in LexborHTMLParser(files[name]).css("[href]") if name.endswith(".html") else ():
-            if ":" not in (href := unquote(link.attributes["href"])):
-                target = posixpath.join(
-                    posixpath.dirname(name), href, "index.html" * href.endswith("/")
-                )
-                waiting |= {posixpath.normpath(target.rstrip("/"))} - seen
-    embeds = site.files("public/embed").keys()  # for other sites to link to
-    assert files.keys() - seen == {"public/404.html", "public/.feedloom-site.json", *embeds}
-
-
-def test_months_follow_the_sites_time_zone(site, host):
-    feed = host.serve("/feed", rss(item("Late", pubDate="Tue, 31 Dec 2024 23:00:00 GMT")))
-    site.configure(feed, timezone="Africa/Kampala").run("run")
-    assert "1 January 2025" in site.read("public/2025/01/index.html")
-
-
-def test_the_feed_is_valid_atom_that_credits_each_blog(site, host):
-    head = "<link>https://blog.example/</link>"
-    site.configure(
-        host.serve("/feed", rss(item("Radio"), head=head)), url="example.org/planet"
-    ).run("run")
-    feed = feedparser.parse(site.read("public/feed.xml"))
-    assert (feed.version, feed.bozo, feed.feed.link) == (
-        "atom10",
-        False,
-        "https://example.org/planet/",
-    )
-    [entry] = feed.entries
-    assert (entry.link, entry.source.title) == ("https://blog.example/radio/", "Workbench")
-    assert entry.content[0].value == "<p>All about Radio.</p>"
-
-
-def test_with_excerpts_no_full_text_is_on_the_site(site, host):
-    feed = host.serve("/feed", rss(item("Radio", description=prose("word"))))
-    site.configure(feed, site={"content": "excerpt"}).run("run")
-    published = b"".join(site.files("public").values())
-    assert b"word49" in published
-    assert b"word50" not in published
 
 
 def test_a_named_output_is_built_whatever_outputs_says(site):

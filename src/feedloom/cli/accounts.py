@@ -34,6 +34,8 @@ def invite(
         path = invite(opened, member_named(opened, member) if member else None, organiser)
     emit((opened.settings.url or "http://127.0.0.1:8000/") + path)
     complain(f"It works once, within {INVITATION_LIFE.days} days, while `feedloom serve` runs.")
+    if not opened.settings.url:
+        complain("feedloom.toml has no `url`, so this takes it to be at its usual address.")
 
 
 @app.command()
@@ -48,18 +50,22 @@ def approve(
     site: SiteOption = None,
 ) -> None:
     """Approve submitted blogs and held posts; with no argument, list what waits."""
-    from feedloom.services import moderation
+    with open_with_accounts(site) as opened:
+        from feedloom.services import moderation
+        from feedloom.web.notices import tell_submitter
 
-    with open_site(site) as opened:
         for name in names or ():
             for waiting in moderation.find_waiting(name):
                 if reject:
                     moderation.reject(waiting, note)
                 elif error := moderation.approve(opened, reporter, waiting).polling.error:
                     complain(f"The feed of {waiting.name} failed just now: {error}")
-                (complain if as_json else say)(
-                    f"{'Rejected' if reject else 'Approved'} {waiting.name}."
-                )
+                whose = ""
+                if not isinstance(waiting, moderation.Hold):
+                    tell_submitter(opened, waiting, not reject, note)
+                    whose = f", from {waiting.person.name}"
+                tell = complain if as_json else say
+                tell(f"{'Rejected' if reject else 'Approved'} {waiting.name}{whose}.")
         rows = _rows(moderation.queue())
     if as_json:
         print_json(rows)
@@ -74,7 +80,9 @@ def _rows(queue: "Queue") -> list[dict[str, Any]]:
             "name": one.name,
             "url": one.preview.url,
             "member": one.person.name,
-            "reason": f"submitted by {one.person.email}",
+            "reason": "; ".join(
+                filter(None, (f"submitted by {one.person.email}", queue.caution(one)))
+            ),
             "posts": [post.title for post in one.preview.latest],
         }
         for one in queue.submissions

@@ -16,7 +16,7 @@ from feedloom.config.site import Site, load_site
 from feedloom.domain.errors import FeedloomError
 from feedloom.services.build import build
 from feedloom.services.following import decisions_mark
-from feedloom.services.opening import refresh
+from feedloom.services.opening import catch_up, refresh
 from feedloom.services.sync import sync
 from feedloom.store.database import disconnect, plain_errors
 
@@ -72,9 +72,10 @@ class Follower(Thread):
     def run(self) -> None:
         while True:
             time.sleep(_FOLLOWING_SECONDS)
+            with suppress(FeedloomError, OSError):  # a slip in the file must not keep a post up
+                self._site = load_site(self._site.root, self._site)
             try:
                 with plain_errors():
-                    self._site = load_site(self._site.root, self._site)
                     mark = decisions_mark(self._site)
             except (FeedloomError, OSError):  # the next run says what is wrong
                 disconnect()
@@ -82,7 +83,7 @@ class Follower(Thread):
             if mark != self._published:
                 self._published = mark
                 with failing_aloud("Publishing"):
-                    self._publish(refresh(self._site, reporter))
+                    self._publish(catch_up(self._site, reporter))
 
     def _publish(self, site: Site) -> None:
         if self._preview:

@@ -17,6 +17,7 @@ from feedloom.domain.text import scrub
 from feedloom.services.reporting import Reporter
 
 _QUIET_SECONDS = 0.5
+_SECONDS_BETWEEN_FRAMES = 0.1
 _SECONDS_BETWEEN_LOG_LINES = 5
 
 
@@ -113,9 +114,21 @@ def _bar(activity: str, total: int) -> Iterator[Callable[[int], None]]:
 
     columns = (activity, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    # No thread redraws it: a build forks only while it has none.
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, auto_refresh=False
+    ) as bar:
         task = bar.add_task(activity, total=total)
-        yield lambda steps: bar.advance(task, steps)
+        next_frame = 0.0
+
+        def advance(steps: int) -> None:
+            nonlocal next_frame
+            bar.advance(task, steps)
+            if time.monotonic() >= next_frame:
+                bar.refresh()
+                next_frame = time.monotonic() + _SECONDS_BETWEEN_FRAMES
+
+        yield advance
 
 
 @contextmanager

@@ -8,7 +8,17 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, field
 
-from feedloom.config.values import Address, Duration, Network, Schedule, SiteUrl, ZoneName
+from feedloom.config.values import (
+    Address,
+    Colour,
+    Duration,
+    Language,
+    LinkTarget,
+    Network,
+    Schedule,
+    SiteUrl,
+    ZoneName,
+)
 from feedloom.domain.collections import collection_slug
 from feedloom.domain.rules import Filter, Rule
 from feedloom.domain.weeks import WEEKDAYS, Calendar
@@ -96,6 +106,11 @@ class SiteSettings(Table, frozen=True, kw_only=True):
         Literal["full", "excerpt"],
         about("With `excerpt`, neither the pages nor the site's feeds hold full texts."),
     ] = "full"
+    logo: Annotated[str, about("A picture file in the site's folder; also the favicon.")] = ""
+    accent: Annotated[
+        Colour, about("For links and buttons. It is shaded as far as reading needs.")
+    ] = Colour("#b3441c")
+    search: Annotated[bool, about("With the `search` extra installed, index the posts.")] = True
 
 
 class MarkdownSettings(Table, frozen=True, kw_only=True):
@@ -172,17 +187,24 @@ class SourceSettings(Filtered, frozen=True, kw_only=True):
     ] = ()
     interval: Annotated[Duration | None, about("Replaces `fetch.interval` for this source.")] = None
     full_text: Annotated[bool, about("Fetch each teaser's own page, once, for its text.")] = False
+    picture: Annotated[str, about("A file in the site's folder, in place of its initials.")] = ""
     poll: Annotated[bool, about("Turn it off for a blog that has closed. Its posts stay.")] = True
 
 
 class MemberSettings(Table, frozen=True, kw_only=True):
     name: Annotated[str, Meta(min_length=1), about("As sources name them. Case is ignored.")]
     bio: Annotated[str, about("For their page.")] = ""
+    picture: Annotated[str, about("A file in the site's folder, in place of their initials.")] = ""
     joined: Annotated[date | None, about("Default: the day first seen.")] = None
 
     def __post_init__(self) -> None:
         if self.joined and not 1990 <= self.joined.year < 9999:
             raise ValueError(f"{self.joined} is not a believable day to have joined")
+
+
+class LinkSettings(Table, frozen=True, kw_only=True):
+    title: Annotated[str, Meta(min_length=1), about("In the site's navigation.")]
+    url: Annotated[LinkTarget, about('A whole address, or a path in the site such as `"tags/"`.')]
 
 
 class Settings(Filtered, frozen=True, kw_only=True):
@@ -191,6 +213,9 @@ class Settings(Filtered, frozen=True, kw_only=True):
     url: Annotated[SiteUrl, about("Where the site is published. Its feeds link there.")] = SiteUrl()
     timezone: Annotated[ZoneName, about("For the dates on pages, and `schedule`.")] = ZoneName(
         "UTC"
+    )
+    language: Annotated[Language, about('Of the dates on pages, such as `"fr"` or `"pt-BR"`.')] = (
+        Language("en")
     )
     outputs: Annotated[
         tuple[Output, ...] | None,
@@ -208,6 +233,7 @@ class Settings(Filtered, frozen=True, kw_only=True):
     archive: ArchiveSettings = ArchiveSettings()
     community: CommunitySettings = CommunitySettings()
     deploy: DeploySettings | None = None
+    links: tuple[LinkSettings, ...] = field(default=(), name="link")
     collections: tuple[CollectionSettings, ...] = field(default=(), name="collection")
     sources: tuple[SourceSettings, ...] = field(default=(), name="source")
     members: tuple[MemberSettings, ...] = field(default=(), name="member")

@@ -106,6 +106,7 @@ def _combined(first: SourceSettings, second: SourceSettings) -> SourceSettings:
         first,
         name=first.name or second.name,
         member=first.member or second.member,
+        picture=first.picture or second.picture,
         full_text=first.full_text or second.full_text,
         interval=first.interval or second.interval,
         collections=first.collections + second.collections,

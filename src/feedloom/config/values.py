@@ -1,6 +1,7 @@
 """The kinds of value that settings take beyond TOML's own, each checked as it is read."""
 
 import ipaddress
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -31,6 +32,18 @@ class Network(str):
 
 class ZoneName(str):
     pass
+
+
+class Colour(str):
+    """As in #rrggbb."""
+
+
+class Language(str):
+    pass
+
+
+class LinkTarget(str):
+    """A whole address, or a path from the site's root."""
 
 
 class Schedule(str):
@@ -84,9 +97,36 @@ def _zone_name(text: str) -> ZoneName:
     return ZoneName(text)
 
 
+def _colour(text: str) -> Colour:
+    if not (found := re.fullmatch("#?([0-9a-f]{3}|[0-9a-f]{6})", text.lower())):
+        raise ValueError(f'{text!r} is not a colour, such as "#1d4ed8"')
+    return Colour("#" + "".join(digit * (6 // len(found[1])) for digit in found[1]))
+
+
+def _language(text: str) -> Language:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Language(str(Locale.parse(text.replace("-", "_"))).replace("_", "-"))
+    except (UnknownLocaleError, ValueError):
+        raise ValueError(f'{text!r} is not a language, such as "fr" or "pt-BR"') from None
+
+
+def _link_target(text: str) -> LinkTarget:
+    if text.lower().startswith("mailto:"):
+        return LinkTarget(text)
+    is_whole = ":" in text or re.match(r"[^/.]+\.(?!(html|xml|json|opml|pdf)$)", text)
+    return LinkTarget(
+        web_link(normalise_address(text), untracked=False) if is_whole else text.lstrip("/")
+    )
+
+
 _READERS: dict[type, Callable[[str], object]] = {
     Duration: lambda text: Duration(seconds=parse_duration(text).total_seconds()),
     Address: _address,
+    Colour: _colour,
+    Language: _language,
+    LinkTarget: _link_target,
     Schedule: _schedule,
     SiteUrl: _site_url,
     Network: parse_network,

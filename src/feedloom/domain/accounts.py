@@ -51,6 +51,10 @@ class Preview:
     blog: Blog
     latest: tuple[Glimpse, ...]
 
+    def is_like(self, other: "Preview") -> bool:
+        links = {post.url for post in self.latest} & {post.url for post in other.latest}
+        return self.fetch_url == other.fetch_url or any(links)
+
 
 @dataclass(frozen=True, slots=True)
 class Submission:

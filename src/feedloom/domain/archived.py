@@ -80,6 +80,7 @@ class ArchivedSource:
     blog: Blog
     first_read_at: datetime | None
     covered_since: datetime | None
+    slug: str = ""
     submitted: bool = False  # the next two are only of such a source
     collections: tuple[str, ...] = ()
     decided_at: datetime | None = None

@@ -25,3 +25,8 @@ def date_post(stated: datetime | None, position: int, now: datetime, backlog: bo
     if backlog and (stated is None or stated > now + _WRONG_ZONE):
         rank -= _BELOW_ALL_DATED
     return Dating(published, dated, rank)
+
+
+def timestamp_of(rank: int) -> int:
+    """When the post with this rank was published."""
+    return -(-(rank + _BELOW_ALL_DATED if rank < 0 else rank) // limits.ITEMS)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
+from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.links import host_of
 from feedloom.domain.secrets import redact
 
@@ -143,6 +145,7 @@ class Source:
     former_keys: tuple[str, ...] = ()
     last_fetched_at: datetime | None = None
     claimed_until: datetime | None = None  # by an `agg` whose request is under way
+    slug: str = ""  # given once it is listed and has been read
     member_id: int | None = None
     submitted: bool = False  # on the web; it is listed by an organiser, not by feedloom.toml
     pending: bool = False  # a submission that waits; it is no source in the database yet
@@ -162,6 +165,10 @@ class Source:
     @property
     def author(self) -> str:
         return self.blog.author or self.member or self.name
+
+    @property
+    def stamp(self) -> str:
+        return digest(self.name, self.author, self.shown_url, self.blog.home_url)
 
     @property
     def polled(self) -> bool:
@@ -201,8 +208,27 @@ class Outcome:
     feed: Feed | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Post:
+class PostRef(NamedTuple):
+    """The least that a build must know of every published post."""
+
+    number: int
+    id: str
+    slug: str
+    source: int
+    rank: int
+    stamp: str  # see `post_stamp`
+    shown: bool  # rather than merged under another
+    story: str
+    tags: tuple[str, ...]
+    collections: tuple[str, ...]
+
+
+def post_stamp(id: str, slug: str, rank: int, revision: str, teaser: bool, source: str) -> str:
+    """Changes with anything that an output says of a post. `source` is that one's stamp."""
+    return digest_bytes(f"{id} {slug} {rank} {revision} {teaser:d} {source}".encode())
+
+
+class Post(NamedTuple):
     """A stored post, without its HTML, which is read only where it is needed."""
 
     number: int  # the row, in this database only
@@ -241,6 +267,14 @@ class Post:
     @property
     def author(self) -> str:
         return self.own_author or self.source.author
+
+    @property
+    def ref(self) -> PostRef:
+        facts = (self.id, self.slug, self.rank, self.revision, self.teaser, self.source.stamp)
+        return PostRef(
+            *(self.number, self.id, self.slug, self.source.id, self.rank, post_stamp(*facts)),
+            *(self.state is PostState.SHOWN, self.story, self.tags, self.collections),
+        )
 
     @property
     def story_id(self) -> str:

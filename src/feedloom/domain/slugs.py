@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from datetime import datetime
+from itertools import count
 
 from feedloom.domain.text import unaccent
 
@@ -28,6 +30,12 @@ def slugify(text: str, fallback: str) -> str:
         slug = slug.rpartition("-")[0]
     slug = slug.strip("-")
     return f"{slug}-{fallback}" if _WINDOWS_DEVICE.fullmatch(slug) else slug or fallback
+
+
+def free_slug(name: str, fallback: str, taken: Container[str]) -> str:
+    stem = slugify(name, fallback)
+    choices = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+    return next(choice for choice in choices if choice not in taken)
 
 
 def post_slugs(title: str, published: datetime, mark: str, listed: bool) -> tuple[str, ...]:

@@ -31,7 +31,7 @@ _SHOWN = Verdict(PostState.SHOWN)
 _HIDDEN = Verdict(PostState.HIDDEN, "whoever runs this site hid it")
 _WITHDRAWN = Verdict(PostState.HIDDEN, "its author hid it")
 _HELD = Verdict(PostState.HELD, "its blog may have changed hands, so it waits for an organiser")
-_UNLISTED = Verdict(PostState.UNLISTED, "its source is not listed")
+_UNLISTED = Verdict(PostState.UNLISTED, "its blog is not on the site's list")
 
 
 def judge(
@@ -39,13 +39,14 @@ def judge(
 ) -> dict[int, Verdict]:
     """`decisions` and `objections` go by post number, as the result does."""
     hidden = {number: said.hidden for number, said in decisions.items()}
+    held = {number for number, said in decisions.items() if said.held}
     verdicts = {}
     for copy in story:
         if hidden.get(copy.number):
             verdicts[copy.number] = _WITHDRAWN if decisions[copy.number].by_author else _HIDDEN
         elif not copy.source.listed:
             verdicts[copy.number] = _UNLISTED
-        elif decisions[copy.number].held:
+        elif copy.number in held:
             verdicts[copy.number] = _HELD
         elif objection := objections.get(copy.number):
             verdicts[copy.number] = Verdict(PostState.FILTERED, objection)

@@ -29,6 +29,7 @@ _CUT_SHORT = re.compile(
     r"|(…|\.\.\.)$"
 )
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}")
+_LEAST_INLINE_PICTURE = 600
 _NO_TAG = {"", "uncategorized", "uncategorised"}
 
 
@@ -89,9 +90,7 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
         date=date.isoformat() if date else "",
         text=text_key(body.text) or (digest(*files) if files else ""),
     )
-    image = web_link(entry.image) or next(
-        (link for link in body.images if link.startswith("http")), ""
-    )
+    image = web_link(entry.image) or next(filter(_is_picture, body.images), "")
     prose = opening_prose(body.html, body.text)
     return Item(
         digest=raw_digest,
@@ -112,6 +111,11 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
         teaser=entry.teaser or _CUT_SHORT.search(body.text[-200:]) is not None,
         paid=entry.paid,
     )
+
+
+def _is_picture(link: str) -> bool:
+    """An inline one that is tiny is a placeholder, and a large one would weigh every list down."""
+    return link.startswith("http") or _LEAST_INLINE_PICTURE < len(link) < limits.URL_CHARACTERS
 
 
 def _person(text: str) -> str:

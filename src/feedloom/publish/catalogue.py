@@ -1,53 +1,65 @@
-"""What is published: the posts that are shown, their copies, and the listed sources."""
+"""What is published: the posts that are shown, their copies, and the listed sources.
+
+It holds only a few facts of each post. A post is read when a file needs it.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from feedloom.domain.collections import GENERAL, Collection
 from feedloom.domain.ledger import Ledger
-from feedloom.domain.records import Post, PostState, Source
+from feedloom.domain.records import Post, PostRef, Source
 
-WithHtml = Callable[[Iterable[Post]], Iterator[tuple[Post, str]]]
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    """The way to the stored posts, by number."""
+
+    posts: Callable[[Sequence[int]], list[Post]]  # in the order given
+    with_html: Callable[[Iterable[Post]], Iterator[tuple[Post, str]]]
+    titles: Callable[[], dict[int, str]]
+    let_go: Callable[[], None]  # before forking; the next read connects anew
 
 
 class Catalogue:
     def __init__(
         self,
-        posts: Sequence[Post],
+        refs: Sequence[PostRef],
         sources: Iterable[Source],
         collections: Iterable[Collection],
         ledgers: Sequence[Ledger],
-        with_html: WithHtml,
+        shelf: Shelf,
     ) -> None:
-        """`posts` come newest first. `with_html` reads their bodies, a few at a time."""
-        self.published = posts  # the copies too
-        self.posts = [post for post in posts if post.state is PostState.SHOWN]
-        self.sources = sorted(
-            (source for source in sources if source.listed),
-            key=lambda source: (source.name.casefold(), source.key),
-        )
+        """`refs` come newest first."""
+        self.published = refs  # the copies too
+        self.posts = [ref for ref in refs if ref.shown]
+        self.sources = {
+            source.id: source
+            for source in sorted(sources, key=lambda source: (source.name.casefold(), source.key))
+            if source.listed
+        }
         self.ledgers = ledgers
-        self.with_html = with_html
-        self._copies: dict[str, list[Post]] = defaultdict(list)
-        for post in reversed(posts):
-            if post.state is PostState.DUPLICATE:
-                self._copies[post.story].append(post)
-        members: dict[str, list[Post]] = defaultdict(list)
-        for post in self.posts:
-            copies = (post, *self.copies(post))
-            for slug in {slug for copy in copies for slug in copy.collections}:
-                members[slug].append(post)
+        self.shelf = shelf
+        self.leaders = {ref.story: ref for ref in self.posts if ref.story}
+        self._copies: dict[str, list[PostRef]] = defaultdict(list)
+        for ref in reversed(refs):
+            if not ref.shown:
+                self._copies[ref.story].append(ref)
+        members: dict[str, list[PostRef]] = defaultdict(list)
+        for ref in self.posts:
+            for slug in self._collections_of(ref) if ref.story else ref.collections:
+                members[slug].append(ref)
         self.collections = [
             (c, members[c.slug]) for c in collections if members[c.slug] or c.slug != GENERAL
         ]
 
-    def copies(self, post: Post) -> list[Post]:
-        return self._copies.get(post.story, [])
+    def copies(self, story: str) -> list[PostRef]:
+        """Those that are merged under the one shown."""
+        return self._copies.get(story, [])
 
-    def also_on(self, post: Post) -> list[Post]:
-        """One copy for each other blog that carries the post."""
-        others: dict[str, Post] = {}
-        for copy in self.copies(post):
-            if copy.source.id != post.source.id and copy.url != post.url:
-                others.setdefault(copy.source.key, copy)
-        return list(others.values())
+    def load(self, refs: Iterable[PostRef]) -> list[Post]:
+        return self.shelf.posts([ref.number for ref in refs])
+
+    def _collections_of(self, ref: PostRef) -> set[str]:
+        return {slug for copy in (ref, *self.copies(ref.story)) for slug in copy.collections}

@@ -1,6 +1,5 @@
 """The record, inside an output folder, of what feedloom wrote there."""
 
-import json
 import os
 import re
 from pathlib import Path, PurePosixPath
@@ -22,8 +21,11 @@ class Written(NamedTuple):
     words: int = 0  # of that post, if the file has all of it
 
 
-class _File(msgspec.Struct):
+class _Format(msgspec.Struct):
     format: int
+
+
+class _File(_Format):
     files: dict[str, Written] = {}
 
 
@@ -48,6 +50,10 @@ class Manifest:
         if outside := [name for name in self.files if not _is_inside(name)]:
             raise self._damaged(f"it names {outside[0]!r}, which is outside the folder")
 
+    @property
+    def has_journal(self) -> bool:
+        return self._journal_path.exists()
+
     def owns(self, name: str, content: str) -> bool:
         written = self.files.get(name)
         return (written and written.content) == content or content in self._attempts.get(name, ())
@@ -64,13 +70,15 @@ class Manifest:
             os.close(self._journal)
 
     def save(self, draft: Path) -> None:
-        if self.files != self._saved:
+        if not self.files:
+            self._path.unlink(missing_ok=True)
+        elif self.files != self._saved:
             # A line for each file, so that git can merge two of these.
-            lines = ",\n".join(
-                f"{json.dumps(name, ensure_ascii=False)}: {json.dumps(written)}"
-                for name, written in sorted(self.files.items())
-            )
-            draft.write_bytes(f'{{"format": {_FORMAT}, "files": {{\n{lines}\n}}}}\n'.encode())
+            lines = msgspec.json.encode(self.files, order="sorted").replace(b'],"', b'],\n"')
+            with draft.open("wb") as file:
+                file.writelines(
+                    (b'{"format": %d, "files": {\n' % _FORMAT, memoryview(lines)[1:-1], b"\n}}\n")
+                )
             draft.replace(self._path)
         self._journal_path.unlink(missing_ok=True)
 
@@ -78,10 +86,10 @@ class Manifest:
         if not self._path.exists():
             return {}
         try:
-            data = msgspec.json.decode(self._path.read_bytes(), type=dict)
-            if isinstance(data.get("format"), int) and data["format"] > _FORMAT:
+            data = self._path.read_bytes()
+            if msgspec.json.decode(data, type=_Format).format > _FORMAT:
                 raise FeedloomError(f"{self._path} is from a newer feedloom; upgrade feedloom")
-            return msgspec.convert(data, _File).files
+            return msgspec.json.decode(data, type=_File).files
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise self._damaged(str(error)) from None
 

@@ -1,14 +1,17 @@
 """An output folder. Only files that feedloom wrote, and nobody has edited since, are changed."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from feedloom.domain.digests import digest_bytes
+from feedloom.publish.forking import can_fork, forked
 from feedloom.publish.manifest import Manifest, Written
+
+_FEWEST_TO_FORK = 3
 
 
 @dataclass(slots=True)
@@ -43,7 +46,8 @@ class OutputFolder:
         self.is_stored = self._keeping.is_stored
         self._dry_run = dry_run
         self._prefix = f"{path}{os.sep}"
-        self._draft = path / f".feedloom-{output}.draft"
+        self._drafts = f".feedloom-{output}.draft"
+        self._settled: dict[str, Written] | None = None  # by a forked process, for its parent
         self._manifest = Manifest(path, output)
         self._offered: dict[str, Written] = {}
 
@@ -52,16 +56,19 @@ class OutputFolder:
 
     def __exit__(self, error: object, *_: object) -> None:
         if error is None:
-            renamed = {offer.post for offer in self._offered.values() if offer.mark}
-            for name in sorted(self._manifest.files.keys() - self._offered.keys()):
+            unoffered = sorted(self._manifest.files.keys() - self._offered.keys())
+            renamed = {o.post for o in self._offered.values() if o.mark} if unoffered else ()
+            for name in unoffered:
                 post = self._manifest.files[name].post
                 if not post or post in renamed or self._keeping.is_withdrawn(post):
                     self._remove(name)
         self._manifest.close()
         if not self._dry_run and self.path.is_dir():
-            self._draft.unlink(missing_ok=True)
+            if self._manifest.has_journal:
+                for draft in self.path.glob(f"{self._drafts}*"):
+                    draft.unlink()
             if error is None:
-                self._manifest.save(self._draft)
+                self._manifest.save(self.path / self._drafts)
 
     def entries(self) -> Mapping[str, Written]:
         return self._manifest.files
@@ -71,8 +78,12 @@ class OutputFolder:
 
     def needs(self, name: str, stamp: str, post: str = "", mark: str = "", words: int = 0) -> bool:
         """Offer a file. If this is true, `write` must follow."""
-        self._offered[name] = Written("", stamp, post, mark, words)
-        if (written := self._manifest.files.get(name)) is None:
+        written = self._manifest.files.get(name)
+        if written and written[1:] == (stamp, post, mark, words):
+            self._offered[name] = written
+        else:
+            self._offered[name] = Written("", stamp, post, mark, words)
+        if written is None:
             return True
         if self._exists(name):
             return written.stamp != stamp
@@ -85,6 +96,28 @@ class OutputFolder:
         if self.needs(name, stamp):
             self.write(name, render())
 
+    def withdraw_offers(self) -> None:
+        self._offered.clear()
+
+    def write_batches(
+        self, batches: Sequence[Callable[[], int]], before_forking: Callable[[], None] | None
+    ) -> Iterator[int]:
+        """Each writes files that were offered. Yields what they return, in any order."""
+        if len(batches) < _FEWEST_TO_FORK or not before_forking or not can_fork():
+            yield from (batch() for batch in batches)
+            return
+        before_forking()
+        for count, changes, settled in forked(self._write_apart, batches):
+            self.changes.written += changes.written
+            self.changes.kept += changes.kept
+            self._manifest.files |= settled
+            self._offered |= settled
+            yield count
+
+    def _write_apart(self, batch: Callable[[], int]) -> tuple[int, Changes, dict[str, Written]]:
+        self.changes, self._settled = Changes(), {}
+        return batch(), self.changes, self._settled
+
     def save(self, name: str, data: bytes, post: str) -> None:
         """A file that is not offered again, and stays for as long as its post does."""
         self._offered[name] = Written("", "saved", post)
@@ -93,36 +126,42 @@ class OutputFolder:
     def write(self, name: str, text: str | bytes, stamp: str | None = None) -> None:
         data = text.encode() if isinstance(text, str) else text
         content = _digest(data)
-        path = self.path / name
+        path = self._prefix + name
         present = _digest_of(path)
         if present is None or (present != content and self._manifest.owns(name, present)):
             self.changes.written.append(name)
             if not self._dry_run:
                 if present is None:
-                    path.parent.mkdir(parents=True, exist_ok=True)
+                    _make_folder(path.rpartition("/" if "/" in name else os.sep)[0])
                 offer = self._offered[name]
                 self._manifest.announce(name, content, offer.post, offer.mark)
-                self._draft.write_bytes(data)
-                self._draft.replace(path)
+                draft = f"{self._prefix}{self._drafts}{os.getpid()}"
+                with open(draft, "wb") as file:
+                    file.write(data)
+                os.replace(draft, path)
         elif present != content and self._has_moved_on(name, content):
             self.changes.kept.append(name)
             return
-        self.settle(name, data, stamp)
+        self._record(name, content, stamp)
 
     def _has_moved_on(self, name: str, content: str) -> bool:
         """Whether this differs from what feedloom last had for the file."""
         written = self._manifest.files.get(name)
         return not written or written.content != content
 
-    def settle(self, name: str, data: bytes, stamp: str | None = None) -> None:
+    def settle(self, name: str, data: bytes) -> None:
         """Record this as feedloom's version of an offered file, whatever the file holds."""
+        self._record(name, _digest(data), None)
+
+    def _record(self, name: str, content: str, stamp: str | None) -> None:
         offer = self._offered[name]
-        self._manifest.files[name] = offer._replace(
-            content=_digest(data), stamp=stamp or offer.stamp
-        )
+        written = Written(content, stamp or offer.stamp, offer.post, offer.mark, offer.words)
+        self._manifest.files[name] = self._offered[name] = written
+        if self._settled is not None:
+            self._settled[name] = written
 
     def is_untouched(self, name: str) -> bool:
-        return self._manifest.owns(name, _digest_of(self.path / name) or "deleted")
+        return self._manifest.owns(name, _digest_of(self._prefix + name) or "deleted")
 
     def forget(self, name: str) -> None:
         self._manifest.files.pop(name, None)
@@ -132,7 +171,7 @@ class OutputFolder:
 
     def _remove(self, name: str) -> None:
         path = self.path / name
-        present = _digest_of(path)
+        present = _digest_of(self._prefix + name)
         if present is not None and not self._manifest.owns(name, present):
             self.changes.stranded.append(name)
             return
@@ -154,11 +193,21 @@ class OutputFolder:
 
 def _digest(data: bytes) -> str:
     """A checkout that changes line ends is no edit."""
-    return digest_bytes(data.replace(b"\r\n", b"\n"))
+    return digest_bytes(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
 
 
-def _digest_of(path: Path) -> str | None:
+def _digest_of(name: str) -> str | None:
     """None if nothing is there."""
-    if not os.path.lexists(path):
+    if not os.path.lexists(name):
         return None
+    path = Path(name)
     return _digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else "not a file"
+
+
+def _make_folder(name: str) -> None:
+    try:
+        os.mkdir(name)
+    except FileExistsError:
+        pass
+    except FileNotFoundError:
+        os.makedirs(name, exist_ok=True)

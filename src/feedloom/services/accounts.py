@@ -36,9 +36,12 @@ def invite(site: Site, member: Person | None = None, organiser: bool = False) ->
 
 
 def member_named(site: Site, name: str) -> Person | None:
-    """An organiser need not be a member, and may be given by the account's address."""
-    by_address = (one for one in stored.people() if one.email and one.email == name.strip().lower())
-    return next(by_address, None) or stored.person(find_member(site, name).id)
+    """A former member too; and by their e-mail address, anyone with an account."""
+    for one in stored.people():
+        names = (one.email, one.standing is not Standing.APPLICANT and member_key(one.name))
+        if member_key(name) in filter(None, names):
+            return one
+    return stored.person(find_member(site, name).id)
 
 
 def invitation(site: Site, token: str) -> Invitation | None:
@@ -106,9 +109,9 @@ def leave(site: Site, reporter: Reporter, who: Person) -> None:
     refresh(site, reporter)
 
 
-def remove_member(site: Site, reporter: Reporter, who: Person) -> None:
-    """By an organiser. Their posts are unlisted, not erased."""
-    if who.standing is Standing.APPLICANT:
+def remove_member(site: Site, reporter: Reporter, who: Person, erase: bool) -> None:
+    """By an organiser. Unless `erase`, their posts are only unlisted."""
+    if erase or who.standing is Standing.APPLICANT:
         return leave(site, reporter, who)
     _take_out_of_settings(site, who)
     stored.close(who)

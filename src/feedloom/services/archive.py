@@ -7,13 +7,13 @@ from pathlib import Path
 from feedloom.config.site import Site
 from feedloom.domain.collections import GENERAL
 from feedloom.domain.errors import FeedloomError
-from feedloom.domain.records import Post
+from feedloom.domain.records import PostRef
 from feedloom.domain.secrets import redact
 from feedloom.publish.archive.state import STATE_FOLDER, State
 from feedloom.publish.archive.writer import Holdings, Written, write_archive
 from feedloom.publish.catalogue import Catalogue
+from feedloom.services.posts import shelf_of
 from feedloom.store import archiving, markers, taking_in
-from feedloom.store.posts import with_html
 
 
 def take_in(site: Site) -> int:
@@ -39,7 +39,7 @@ def _refuse_a_mistyped_folder(site: Site) -> None:
 
 def write_feeds(
     site: Site,
-    feeds: Mapping[str, Sequence[Post]],
+    feeds: Mapping[str, Sequence[PostRef]],
     published: Set[int],
     origins: Mapping[str, object] | None = None,
     rehearsal: Path | None = None,
@@ -52,7 +52,7 @@ def write_feeds(
     ruled = (site.settings, *site.entries.values(), *site.settings.collections)
     has_rules = any(table.include or table.exclude for table in ruled)
     holdings = Holdings(
-        feeds, stamps, roster, archiving.archived_posts, with_html, origins, has_rules
+        feeds, stamps, roster, archiving.archived_posts, shelf_of(), origins, has_rules
     )
     written = write_archive(rehearsal or site.output_folder("archive"), holdings, datetime.now(UTC))
     if not rehearsal:

@@ -10,10 +10,8 @@ from feedloom.config.settings import Output
 from feedloom.config.site import Site
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.output import Changes, OutputFolder
-from feedloom.publish.site import write_site
 from feedloom.services.archive import write_site_archive
 from feedloom.services.locks import exclusively
-from feedloom.services.markdown import markdown_writer
 from feedloom.services.posts import catalogue_of
 from feedloom.services.reporting import Reporter
 
@@ -72,15 +70,28 @@ def _watched(root: Path, write: Callable[[], object]) -> Changes:
 
 
 def _site(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
+    from feedloom.publish.site.search import is_searchable, write_index
+    from feedloom.publish.site.writer import SiteWriter
+
+    path, searchable = site.output_folder("site"), is_searchable(site)
     with (
         reporter.progress("Writing site", len(catalogue.posts)) as advance,
-        OutputFolder(site.output_folder("site"), "site", dry_run=dry_run) as folder,
+        OutputFolder(path, "site", dry_run=dry_run) as folder,
     ):
-        write_site(site.settings, catalogue, folder, advance)
+        writer = SiteWriter(site, catalogue, folder, searchable)
+        writer.write(advance)
+    # After the pages of hidden posts have gone.
+    with OutputFolder(path / "pagefind", "search", dry_run=dry_run) as index:
+        if searchable and catalogue.posts:
+            write_index(site, index, writer.posts_stamp())
+    folder.changes.written += (f"pagefind/{name}" for name in index.changes.written)
+    folder.changes.removed += (f"pagefind/{name}" for name in index.changes.removed)
     return folder.changes
 
 
 def _markdown(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
+    from feedloom.services.markdown import markdown_writer
+
     with (
         markdown_writer(site, reporter, catalogue, dry_run) as writer,
         reporter.progress("Writing markdown", len(catalogue.posts)) as advance,

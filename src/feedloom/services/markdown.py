@@ -75,9 +75,7 @@ def _download(
 def differences(site: Site, reporter: Reporter, text: str | None) -> list[str]:
     """From the author's file to upstream's version: of one post, or of all that both changed."""
     with markdown_writer(site, reporter, catalogue_of(site), dry_run=True) as writer:
-        posts = (
-            [_find(site, writer, text)] if text else [p for p in writer.posts if writer.offer(p)]
-        )
+        posts = [_find(site, writer, text)] if text else writer.catalogue.load(writer.stale())
         diffs = []
         for post, theirs in writer.render(posts):
             name = writer.names[post.id]
@@ -104,17 +102,17 @@ def take(
         exclusively(site, "build", reporter),
         markdown_writer(site, reporter, catalogue_of(site)) as writer,
     ):
-        folder = writer.folder
+        folder, catalogue = writer.folder, writer.catalogue
         posts = [_find(site, writer, text) for text in texts]
         if deleted:
             missing = folder.entries().keys() - set(folder.present())
-            posts += [post for post in writer.posts if writer.names[post.id] in missing]
+            posts += catalogue.load(r for r in catalogue.posts if writer.names[r.id] in missing)
         taken = []
         for post, theirs in writer.render(posts):
             name = writer.names[post.id]
             path, copy = folder.path / name, None
             if mine:
-                writer.offer(post)
+                writer.offer(post.ref, post)
                 folder.settle(name, theirs.encode())
             else:
                 folder.forget(name)
@@ -133,9 +131,9 @@ def take(
 
 def _find(site: Site, writer: MarkdownWriter, text: str) -> Post:
     """By its file too."""
-    for post in writer.posts if text.endswith(".md") else ():
-        if Path(writer.names[post.id]).name == Path(text).name:
-            return post
+    for ref in writer.catalogue.posts if text.endswith(".md") else ():
+        if Path(writer.names[ref.id]).name == Path(text).name:
+            return writer.catalogue.load([ref])[0]
     found = find_copies(site, text)[0]
     if found.id not in writer.names:
         raise FeedloomError(f"“{found.title}” has no Markdown file: {found.reason}")

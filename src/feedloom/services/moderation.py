@@ -39,6 +39,18 @@ class Queue:
     holds: list[Hold]
     failing: list[Source]  # for days
 
+    def caution(self, submission: Submission) -> str:
+        """Why it may not be theirs; '' if nothing says so."""
+        others = (one for one in self.submissions if one.person.id != submission.person.id)
+        rivals = [one.person.name for one in others if one.preview.is_like(submission.preview)]
+        if rivals:
+            return f"{', '.join(rivals)} submitted it too"
+        with suppress(FeedloomError):
+            known = claim(submission.person, submission.preview)
+            if known and known.member_id not in (None, submission.person.id):
+                return f"it was {known.member}'s"
+        return ""
+
 
 def queue() -> Queue:
     listed = [source for source in all_sources() if source.listed]
@@ -53,17 +65,19 @@ def queue() -> Queue:
 
 
 def find_waiting(text: str) -> Sequence[Submission | Hold]:
-    """By the name of a blog or a person, or by a blog's address."""
+    """By the name or address of a person or a blog."""
     waiting = queue()
-    found: list[Submission | Hold] = [
-        one
-        for one in waiting.submissions
-        if _answers_to(text, (one.name, one.person.name), (one.preview.url, one.preview.fetch_url))
-    ]
-    if len({one.person.id for one in found if isinstance(one, Submission)}) > 1:
-        raise FeedloomError(
-            f"several people answer to {text}; give a name or address that is one's"
-        )
+    theirs = [s for s in waiting.submissions if _answers_to(text, (s.person.name, s.person.email))]
+    if len({one.person.id for one in theirs}) > 1:
+        raise FeedloomError(f"several people are called {text}; give an e-mail address")
+    found: list[Submission | Hold] = list(theirs)
+    for one in () if theirs else waiting.submissions:
+        if _answers_to(text, (one.name,), (one.preview.url, one.preview.fetch_url)):
+            if caution := waiting.caution(one):
+                raise FeedloomError(
+                    f"{one.person.name} wants {one.name}, but {caution}; name the person"
+                )
+            found.append(one)
     found += [
         hold
         for hold in waiting.holds
@@ -74,7 +88,7 @@ def find_waiting(text: str) -> Sequence[Submission | Hold]:
     return found
 
 
-def _answers_to(text: str, names: Sequence[str], urls: Sequence[str]) -> bool:
+def _answers_to(text: str, names: Sequence[str], urls: Sequence[str] = ()) -> bool:
     with suppress(ValueError):
         if source_key(text) in map(source_key, urls):
             return True
@@ -103,7 +117,7 @@ def _accept(site: Site, submission: Submission) -> int:
             known = claim(who, submission.preview)
             if who.standing is Standing.APPLICANT:
                 check_name(who.name, who)
-                accounts.admit(who, now.date())
+            accounts.admit(who, now.date())
         except FeedloomError as error:
             why = str(error).partition(";")[0]
             raise FeedloomError(f"{submission.name} cannot be approved: {why}") from None

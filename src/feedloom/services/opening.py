@@ -12,7 +12,7 @@ from feedloom.services.curate import curate
 from feedloom.services.reporting import Reporter
 from feedloom.store import schema
 from feedloom.store.database import connected
-from feedloom.store.listing import apply_settings
+from feedloom.store.listing import apply_settings, name_blogs
 
 
 @contextmanager
@@ -25,7 +25,10 @@ def opened(site: Site, reporter: Reporter) -> Iterator[Site]:
 
 def refresh(site: Site, reporter: Reporter) -> Site:
     """Read the settings again, take in the archive's news, and judge the posts that wait."""
-    site = load_site(site.root, site)
+    return catch_up(load_site(site.root, site), reporter)
+
+
+def catch_up(site: Site, reporter: Reporter) -> Site:
     taken = take_in(site)
     dropped = apply_settings(site, datetime.now(site.settings.zone).date())
     # `update` has no site to speak of: it starts from the archive each time, and unlists nothing.
@@ -35,6 +38,7 @@ def refresh(site: Site, reporter: Reporter) -> Site:
         reporter.notice(
             f"Unlisted {source.shown_url}. Any posts are kept, and come back if you add it again."
         )
+    name_blogs()
     curate(site, reporter)
     return site
 

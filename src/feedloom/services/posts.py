@@ -1,26 +1,27 @@
 """Lists, finds and hides posts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from urllib.parse import unquote
 
 from feedloom.config.site import Site
 from feedloom.domain.addresses import normalise_address
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.links import link_key, web_link
-from feedloom.domain.records import Post, PostState
+from feedloom.domain.records import Post, PostState, Source
 from feedloom.domain.rules import Subject
 from feedloom.domain.secrets import redact
 from feedloom.domain.text import one_line
-from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.catalogue import Catalogue, Shelf
 from feedloom.services.curate import curate
 from feedloom.services.ledger import ledgers
 from feedloom.services.reporting import Reporter
 from feedloom.store import posts as stored
+from feedloom.store.database import disconnect
 from feedloom.store.posts import with_html
-from feedloom.store.sources import all_sources
 
 __all__ = ["with_html"]
 
@@ -35,8 +36,13 @@ def latest(every_state: bool, limit: int | None) -> tuple[list[Post], int]:
 
 
 def catalogue_of(site: Site) -> Catalogue:
-    published = stored.list_posts(PostState.SHOWN, PostState.DUPLICATE)
-    return Catalogue(published, all_sources(), site.collections, ledgers(site), with_html)
+    refs, sources = stored.published_refs()
+    return Catalogue(refs, sources.values(), site.collections, ledgers(site), shelf_of(sources))
+
+
+def shelf_of(sources: Mapping[int, Source] | None = None) -> Shelf:
+    load = partial(stored.posts_numbered, sources=sources)
+    return Shelf(load, with_html, stored.titles, disconnect)
 
 
 def subject_of(post: Post) -> Subject:

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import UTC, datetime
 
 from feedloom.config.site import Site
 from feedloom.domain.accounts import Glimpse, Person, Preview
-from feedloom.domain.addresses import feed_address, source_key
+from feedloom.domain.addresses import feed_address
 from feedloom.domain.collections import Collection
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.links import link_key
@@ -18,6 +18,7 @@ from feedloom.services.sources import at_address
 from feedloom.services.subscribe import try_out
 from feedloom.store import submissions as stored
 from feedloom.store.database import writing
+from feedloom.store.members import current_members
 from feedloom.store.sources import all_sources
 
 _GLIMPSES = 5
@@ -43,7 +44,7 @@ def look_up(site: Site, who: Person, address: str) -> Preview:
     items.sort(key=lambda item: item.date.timestamp() if item.date else 0, reverse=True)
     latest = tuple(Glimpse(item.title, item.url, item.date) for item in items[:_GLIMPSES])
     preview = Preview(address, outcome.polling.fetch_url, outcome.feed.blog, latest)
-    _check_new(who, preview)
+    _check_new(site, who, preview)
     return preview
 
 
@@ -59,7 +60,7 @@ async def _within_time(site: Site, address: str) -> Outcome:
 def submit(site: Site, who: Person, preview: Preview, collections: Sequence[str]) -> None:
     with writing():
         _check_room(site, who)
-        _check_new(who, preview)
+        _check_new(site, who, preview)
         stored.submit(who.id, preview, collections, datetime.now(UTC))
 
 
@@ -67,8 +68,8 @@ def categorise(source: Source, collections: Sequence[str]) -> None:
     stored.change([source.id], datetime.now(UTC), collections=list(collections))
 
 
-def claim(who: Person, preview: Preview) -> Source | None:
-    """The unlisted source that this blog is already, if any. Another's is refused."""
+def claim(who: Person, preview: Preview, members: Container[int | None] = ()) -> Source | None:
+    """The unlisted source that this blog is already, unless it is one of these `members`'."""
     sources = all_sources()
     same = [s for url in (preview.url, preview.fetch_url) if (s := at_address(url, sources))]
     # A blog has many feeds, and a feed many addresses. Its posts give it away.
@@ -78,15 +79,15 @@ def claim(who: Person, preview: Preview) -> Source | None:
     for source in (*same, *alike):
         if source.listed and source.member_id == who.id:
             raise FeedloomError(f"that is {source.name}, which is among your blogs already")
-        if source.listed or source.member_id not in (None, who.id):
+        if source.listed or (source.member_id in members and source.member_id != who.id):
             raise FeedloomError("that blog is here already; if it is yours, tell an organiser")
     return next(iter(same), None)
 
 
-def _check_new(who: Person, preview: Preview) -> None:
-    claim(who, preview)
+def _check_new(site: Site, who: Person, preview: Preview) -> None:
+    claim(who, preview, {member.id for member in current_members(site)})
     waiting = (one for one in stored.submissions(who.id) if not one.rejected)
-    if any(source_key(one.preview.fetch_url) == source_key(preview.fetch_url) for one in waiting):
+    if any(one.preview.is_like(preview) for one in waiting):
         raise FeedloomError("you have submitted that blog already")
 
 

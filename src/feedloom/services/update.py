@@ -106,7 +106,8 @@ def update(root: str, reporter: Reporter) -> Report:
         feeds, published = {}, set()
         for name in origins:
             taken = Feed(folder / name).ids() | set(head.dropped.get(name, ()))
-            feeds[name], passing = _choose(posts, by_source, origins[name], taken)
+            chosen, passing = _choose(posts, by_source, origins[name], taken)
+            feeds[name] = [post.ref for post in chosen]
             published |= passing
         written = write_feeds(site, feeds, published)
     failing = {source.key: source.polling.error for source in synced.failing}
@@ -166,5 +167,5 @@ def _choose(
     chosen = [post for post in posts if post.number in admitted or stays(post)]
     stories: dict[str, Post] = {}
     for post in sorted(chosen, key=lambda p: (p.id not in present, p.state is not PostState.SHOWN)):
-        stories.setdefault(post.story or post.id, post)
-    return [post for post in chosen if stories[post.story or post.id] is post], passing
+        stories.setdefault(post.story_id, post)
+    return [post for post in chosen if stories[post.story_id] is post], passing

@@ -8,9 +8,9 @@ from django.contrib.auth.hashers import make_password
 from django.db.models import Q
 
 from feedloom.domain.accounts import Invitation, Person, Standing, member_key
+from feedloom.domain.slugs import free_slug
 from feedloom.store import account_tables, markers, models
 from feedloom.store.database import writing
-from feedloom.store.listing import free_member_slug
 
 
 def as_person(row: models.Member) -> Person:
@@ -53,14 +53,15 @@ def account_row(name: str, invitation: Invitation | None, today: date) -> models
     return row
 
 
-def admit(applicant: Person, today: date) -> None:
-    slugs = set(models.Member.objects.values_list("slug", flat=True))
-    models.Member.objects.filter(id=applicant.id).update(
-        key=member_key(applicant.name),
-        slug=free_member_slug(applicant.name, slugs),
-        joined=today,
-        standing=Standing.ADMITTED,
-    )
+def admit(who: Person, today: date) -> None:
+    """They are a member from now on, whether or not feedloom.toml names them."""
+    row = models.Member.objects.filter(id=who.id)
+    if who.standing is Standing.APPLICANT:
+        slugs = set(models.Member.objects.values_list("slug", flat=True))
+        row.update(
+            key=member_key(who.name), slug=free_slug(who.name, "member", slugs), joined=today
+        )
+    row.update(standing=Standing.ADMITTED)
 
 
 def edit_profile(who: Person, name: str, bio: str, reminders: bool) -> None:

@@ -74,6 +74,7 @@ def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[S
                 blog=source.blog,
                 first_read_at=source.polling.first_read_at,
                 covered_since=source.polling.covered_since,
+                slug=source.slug,
                 submitted=source.submitted,
                 collections=source.collections if source.submitted else (),
                 decided_at=source.decided_at if source.submitted else None,

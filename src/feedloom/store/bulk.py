@@ -1,10 +1,12 @@
-"""Writes many rows with `executemany`, at a fraction of the cost of building models."""
+"""Reads and writes many rows at a fraction of the cost of building models."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
+from django.core.exceptions import EmptyResultSet
 from django.db import connections, models
 
 T = TypeVar("T")
@@ -14,6 +16,14 @@ Row = Mapping[str, Any]
 def chunks(values: Sequence[T], size: int = 900) -> Iterator[Sequence[T]]:
     """Pieces small enough for an IN clause."""
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def raw_rows(query: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
+    """Of a `values_list`, without the ORM's converters: JSON is text, and times may lack a zone."""
+    with suppress(EmptyResultSet), connections["default"].cursor() as cursor:
+        cursor.execute(*query.query.get_compiler("default").as_sql())
+        while rows := cursor.fetchmany(2000):
+            yield from rows
 
 
 def insert(model: type[models.Model], rows: Sequence[Row], database: str = "default") -> None:

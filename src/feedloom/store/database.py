@@ -98,6 +98,17 @@ def writing() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def leaving_no_trace() -> Iterator[None]:
+    """SQLite would keep what is deleted in its free pages and its log."""
+    with connection.cursor() as cursor:
+        if not is_postgres():
+            cursor.execute("PRAGMA secure_delete=ON")
+        yield
+        if not is_postgres():
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def _sqlite(path: Path) -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from feedloom.domain.accounts import erased_name
 from feedloom.store import account_tables, bulk, markers, models
-from feedloom.store.database import writing
+from feedloom.store.database import leaving_no_trace, writing
 from feedloom.store.search import clear_index
 
 
@@ -19,7 +19,7 @@ def erasures() -> dict[str, datetime]:
 
 
 def erase_member(number: int, now: datetime) -> None:
-    with writing():
+    with leaving_no_trace(), writing():
         member = models.Member.objects.get(id=number)
         keys = list(models.Source.objects.filter(member=number).values_list("key", flat=True))
         posts = models.Post.objects.filter(source__member=number).exclude(uid="")

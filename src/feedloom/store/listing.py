@@ -1,10 +1,10 @@
 """Brings the stored sources and members into step with feedloom.toml."""
 
-from collections.abc import Container
 from dataclasses import asdict
 from datetime import date
-from itertools import count
 from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
 
 from feedloom.config.settings import SourceSettings
 from feedloom.config.site import Site
@@ -15,11 +15,11 @@ from feedloom.domain.identity import identify
 from feedloom.domain.listing import claims
 from feedloom.domain.records import Polling, Source
 from feedloom.domain.secrets import without_credentials
-from feedloom.domain.slugs import slugify
+from feedloom.domain.slugs import free_slug
 from feedloom.domain.text import one_line
 from feedloom.store import bulk, markers, models
 from feedloom.store.database import writing
-from feedloom.store.sources import all_sources
+from feedloom.store.sources import all_sources, as_sources
 from feedloom.store.writer import known_posts
 
 
@@ -103,10 +103,21 @@ def _absorb(old: Source, new: Source) -> None:
     models.Source.objects.filter(id=old.id).delete()
 
 
-def free_member_slug(name: str, taken: Container[str]) -> str:
-    stem = slugify(name, "member")
-    choices = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-    return next(choice for choice in choices if choice not in taken)
+def name_blogs() -> None:
+    """A blog's page is named, for good, once there is something to show on it."""
+    has_posts = Exists(models.Post.objects.filter(source=OuterRef("id")))
+    nameless = models.Source.objects.filter(
+        ~Q(first_read_at=None) | has_posts, listed=True, slug=""
+    )
+    if not nameless.exists():
+        return
+    with writing():
+        taken = set(models.Source.objects.values_list("slug", flat=True))
+        rows = []
+        for source in sorted(as_sources(nameless), key=lambda source: source.key):
+            taken.add(slug := free_slug(source.name, "blog", taken))
+            rows.append({"id": source.id, "slug": slug})
+        bulk.update(models.Source, rows)
 
 
 def _save_members(site: Site, today: date) -> dict[str, int]:
@@ -122,7 +133,7 @@ def _save_members(site: Site, today: date) -> dict[str, int]:
                 member.name, member.joined = one_line(name), joined or member.joined
                 member.save()
         elif key:
-            slugs.add(slug := free_member_slug(name, slugs))
+            slugs.add(slug := free_slug(name, "member", slugs))
             new.append(
                 models.Member(key=key, slug=slug, name=one_line(name), joined=joined or today)
             )

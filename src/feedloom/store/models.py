@@ -63,6 +63,7 @@ class Source(models.Model):
     key = models.TextField(unique=True)
     former_keys = models.JSONField(default=list)
     url = models.TextField()
+    slug = models.TextField(default="")
     given_name = models.TextField(default="")
     member = models.ForeignKey(Member, models.PROTECT, null=True)
     collections = models.JSONField(default=list)

@@ -1,22 +1,35 @@
 """Finds and reads posts."""
 
 import re
+from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
+from operator import attrgetter
+from sys import intern
+from typing import Any
 
+import msgspec
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
 from feedloom.domain.links import link_key
-from feedloom.domain.records import Enclosure, Post, PostState, Source
+from feedloom.domain.records import Enclosure, Post, PostRef, PostState, Source, post_stamp
 from feedloom.store import markers, models
-from feedloom.store.bulk import chunks
+from feedloom.store.bulk import chunks, raw_rows
 from feedloom.store.database import writing
 from feedloom.store.sources import sources_by_id
 
 _BODIES_AT_ONCE = 200
+_ENCLOSURES = msgspec.json.Decoder(tuple[Enclosure, ...])
+_Row = namedtuple(
+    "_Row",
+    "id uid slug source title title_key url canonical_url author published in_summary paid "
+    "updated first_seen dated rank tags language image enclosures excerpt words teaser revision "
+    "state reason collections story added_tags hidden by_author apart",
+)
 
 
 def newest_first() -> QuerySet[models.Post]:
@@ -34,7 +47,10 @@ def all_slugs() -> set[str | None]:
 
 
 def states_by_id() -> dict[str, str]:
-    return dict(models.Post.objects.values_list("uid", "state"))
+    return {
+        uid: intern(state)
+        for uid, state in raw_rows(models.Post.objects.values_list("uid", "state"))
+    }
 
 
 def count_posts(*states: PostState) -> int:
@@ -44,67 +60,95 @@ def count_posts(*states: PostState) -> int:
 def as_posts(
     query: QuerySet[models.Post], sources: Mapping[int, Source] | None = None
 ) -> list[Post]:
-    rows = list(
-        query.values_list(
-            *("id", "uid", "slug", "source", "title", "title_key", "url", "canonical_url"),
-            *("author", "published", "in_summary", "paid"),
-            *("updated", "first_seen", "dated", "rank", "tags", "language", "image", "enclosures"),
-            *("excerpt", "words", "teaser", "revision", "state", "reason", "collections", "story"),
-            *("added_tags", "hidden", "by_author", "apart"),
-            named=True,
-        )
+    rows = list(raw_rows(query.values_list(*_Row._fields)))
+    sources = sources or sources_by_id({row[_Row._fields.index("source")] for row in rows})
+    return [_post(row, sources[row.source]) for row in map(_Row._make, rows)]
+
+
+def _post(row: Any, source: Source) -> Post:
+    return Post(
+        number=row.id,
+        id=row.uid,
+        slug=row.slug or "",
+        source=source,
+        title=row.title,
+        titled=bool(row.title_key),
+        url=row.url,
+        canonical_url=row.canonical_url,
+        own_author=row.author,
+        published=row.published.replace(tzinfo=UTC),
+        updated=row.updated.replace(tzinfo=UTC),
+        first_seen=row.first_seen.replace(tzinfo=UTC),
+        dated=row.dated,
+        rank=row.rank,
+        tags=_words(row.tags, row.added_tags),
+        language=row.language,
+        image=row.image,
+        enclosures=_ENCLOSURES.decode(row.enclosures),
+        excerpt=row.excerpt,
+        words=row.words,
+        in_summary=row.in_summary,
+        teaser=row.teaser,
+        paid=row.paid,
+        revision=_revision(row.revision, row.added_tags),
+        state=PostState(row.state),
+        reason=row.reason,
+        collections=_words(row.collections),
+        story=row.story or "",
+        added_tags=_words(row.added_tags),
+        hidden=bool(row.hidden),
+        by_author=row.by_author,
+        apart=row.apart,
     )
-    sources = sources or sources_by_id()
-    return [
-        Post(
-            number=row.id,
-            id=row.uid,
-            slug=row.slug or "",
-            source=sources[row.source],
-            title=row.title,
-            titled=bool(row.title_key),
-            url=row.url,
-            canonical_url=row.canonical_url,
-            own_author=row.author,
-            published=row.published,
-            updated=row.updated,
-            first_seen=row.first_seen,
-            dated=row.dated,
-            rank=row.rank,
-            tags=tuple(dict.fromkeys(row.tags + row.added_tags)),
-            language=row.language,
-            image=row.image,
-            enclosures=tuple(Enclosure(**file) for file in row.enclosures),
-            excerpt=row.excerpt,
-            words=row.words,
-            in_summary=row.in_summary,
-            teaser=row.teaser,
-            paid=row.paid,
-            revision=digest(row.revision, row.added_tags) if row.added_tags else row.revision,
-            state=PostState(row.state),
-            reason=row.reason,
-            collections=tuple(row.collections),
-            story=row.story or "",
-            added_tags=tuple(row.added_tags),
-            hidden=bool(row.hidden),
-            by_author=row.by_author,
-            apart=row.apart,
+
+
+@lru_cache(maxsize=50_000)
+def _words(*arrays: str) -> tuple[str, ...]:
+    """The texts in these JSON arrays. Equal ones share their memory."""
+    return tuple(dict.fromkeys(intern(w) for array in arrays for w in msgspec.json.decode(array)))
+
+
+def _revision(revision: str, added_tags: str) -> str:
+    return revision if added_tags == "[]" else digest(revision, _words(added_tags))
+
+
+def published_refs() -> tuple[list[PostRef], dict[int, Source]]:
+    """Newest first; and every source."""
+    sources = sources_by_id()
+    stamps = {number: source.stamp for number, source in sources.items() if source.listed}
+    query = models.Post.objects.filter(state__in=(PostState.SHOWN, PostState.DUPLICATE))
+    columns = "id uid slug source rank revision teaser state story tags added_tags collections"
+    rows = raw_rows(query.values_list(*columns.split()))
+    refs = [
+        PostRef(
+            *(n, uid, slug, source, rank),
+            post_stamp(uid, slug, rank, _revision(revision, added), teaser, stamps[source]),
+            *(state == "shown", story or "", _words(tags, added), _words(within)),
         )
-        for row in rows
+        for n, uid, slug, source, rank, revision, teaser, state, story, tags, added, within in rows
+        if uid and source in stamps
     ]
+    refs.sort(key=attrgetter("id"))
+    refs.sort(key=attrgetter("rank"), reverse=True)
+    return refs, sources
+
+
+def titles() -> dict[int, str]:
+    return dict(raw_rows(models.Post.objects.values_list("id", "title")))
 
 
 def with_html(posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
     remaining = iter(posts)
     while some := list(islice(remaining, _BODIES_AT_ONCE)):
         bodies = models.Body.objects.filter(post__in=[post.number for post in some])
-        html = dict(bodies.values_list("post", "html"))
-        yield from ((post, html[post.number]) for post in some)
+        html = dict(raw_rows(bodies.values_list("post", "html")))
+        yield from ((post, html.get(post.number, "")) for post in some)  # unless erased meanwhile
 
 
-def posts_numbered(numbers: Sequence[int]) -> list[Post]:
+def posts_numbered(
+    numbers: Sequence[int], sources: Mapping[int, Source] | None = None
+) -> list[Post]:
     """In the order given."""
-    sources = sources_by_id()
     found = {
         post.number: post
         for some in chunks(numbers)

@@ -1,6 +1,6 @@
 """Reads sources, and what is known about polling them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from operator import itemgetter
@@ -16,8 +16,9 @@ POLLING_FIELDS = tuple(field.name for field in fields(Polling))
 _OWN_FIELDS = (
     *("id", "key", "url", "given_name", "member__name", "collections", "listed", "followed"),
     *("added_by", "former_keys", "last_fetched_at", "claimed_until"),
-    *("member_id", "submitted", "decided_at", "hold"),
+    *("slug", "member_id", "submitted", "decided_at", "hold"),
 )
+_FEW = 900
 _blog_values = itemgetter(*BLOG_FIELDS)
 _polling_values = itemgetter(*POLLING_FIELDS)
 
@@ -32,8 +33,11 @@ def all_sources() -> list[Source]:
     return as_sources(models.Source.objects.all())
 
 
-def sources_by_id() -> dict[int, Source]:
-    return {source.id: source for source in all_sources()}
+def sources_by_id(ids: Collection[int] | None = None) -> dict[int, Source]:
+    """With these ids, at the least."""
+    if ids is None or len(ids) > _FEW:
+        return {source.id: source for source in all_sources()}
+    return {source.id: source for source in as_sources(models.Source.objects.filter(id__in=ids))}
 
 
 def as_sources(query: QuerySet[models.Source]) -> list[Source]:
@@ -53,6 +57,7 @@ def as_sources(query: QuerySet[models.Source]) -> list[Source]:
             former_keys=tuple(row["former_keys"]),
             last_fetched_at=row["last_fetched_at"],
             claimed_until=row["claimed_until"],
+            slug=row["slug"],
             member_id=row["member_id"],
             submitted=row["submitted"],
             decided_at=row["decided_at"],

@@ -17,11 +17,11 @@ from feedloom.domain.archived import ArchivedPost, Content, Roster
 from feedloom.domain.identity import identify
 from feedloom.domain.ledger import Ruling
 from feedloom.domain.records import Keys
+from feedloom.domain.slugs import free_slug, slugify
 from feedloom.store import bulk, markers, models
 from feedloom.store.archiving import COLUMN_FIELDS, CONTENT_FIELDS
 from feedloom.store.database import writing
 from feedloom.store.erasing import erase, erasures
-from feedloom.store.listing import free_member_slug
 from feedloom.store.writer import insert_posts, known_posts
 
 _NO_CONTENT = Content("", "(hidden post)", "", (), "", "", (), "", False, False, "")
@@ -75,7 +75,7 @@ def _take_members(roster: Roster) -> dict[str, int]:
         row = (
             models.Member.objects.filter(key=key).first()
             or models.Member.objects.filter(renamed).first()
-            or models.Member(slug=free_member_slug(member.slug, slugs))
+            or models.Member(slug=free_slug(member.slug, "member", slugs))
         )
         if not row.email:  # the database that has the account knows best
             row.key, row.name, row.bio = key, member.name, member.bio
@@ -127,6 +127,9 @@ def _take_sources(roster: Roster, members: dict[str, int]) -> dict[str, int]:
         if row.read_at is None:
             row.covered_since = source.covered_since
         row.first_read_at = source.first_read_at or row.first_read_at
+        if source.slug and source.slug != row.slug:  # one that only this database knew gives way
+            models.Source.objects.filter(slug=source.slug).update(slug="")
+            row.slug = slugify(source.slug, "blog")
         row.ever_listed = True
         row.save()
         ids[source.key] = row.id

@@ -23,6 +23,7 @@ _SITE_POLICY = (
     "style-src 'self'; font-src 'self'; img-src * data:; media-src *; "
     "base-uri 'none'; form-action 'self'"
 )
+_NOT_FOUND_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _ACCOUNTS_POLICY = (
     "default-src 'none'; style-src 'self'; font-src 'self'; img-src 'self'; "
     "base-uri 'none'; form-action 'self'"
@@ -62,6 +63,8 @@ class Application:
             guards["Content-Security-Policy"] += "; frame-ancestors 'none'"
 
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            if status.startswith("404") and answer is not self._accounts:  # no post is on it
+                guards["Content-Security-Policy"] = _NOT_FOUND_POLICY
             others = [header for header in headers if header[0] not in guards]
             return start_response(status, [*others, *guards.items()], *error)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -40,7 +41,7 @@ class NameField(LineField):
 class ProfileForm(forms.Form):
     name = NameField()
     bio = LineField(max_length=500, required=False, widget=forms.Textarea({"rows": 3}))
-    reminders = forms.BooleanField(label="E-mail me when I have not posted yet", required=False)
+    reminders = forms.BooleanField(label="Email me when I have not posted yet", required=False)
 
 
 class AddressForm(forms.Form):
@@ -70,8 +71,8 @@ class TagsForm(forms.Form):
 
     def clean_tags(self) -> list[str]:
         typed = (tag.strip().removeprefix("#") for tag in self.cleaned_data["tags"].split(","))
-        tags = dict.fromkeys(one_line(tag, limits.NAME_CHARACTERS) for tag in typed if tag)
-        return list(tags)[: limits.TAGS]
+        tags = {tag.casefold(): one_line(tag, limits.NAME_CHARACTERS) for tag in typed if tag}
+        return list(tags.values())[: limits.TAGS]
 
 
 class RejectionForm(forms.Form):
@@ -85,3 +86,5 @@ class ExcuseForm(forms.Form):
     def clean(self) -> None:
         if any(not 1970 < day.year < 9999 for day in self.cleaned_data.values()):
             raise forms.ValidationError("That is not a believable date.")
+        if self.cleaned_data.get("first", date.min) > self.cleaned_data.get("last", date.max):
+            raise forms.ValidationError("The last day must not come before the first.")

@@ -1,5 +1,6 @@
 """Gives each request the site as it is now."""
 
+import os
 from collections.abc import Callable
 
 from django.core.exceptions import DisallowedHost
@@ -48,7 +49,8 @@ class SiteMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, FeedloomError):
-            return render(request, "feedloom/refused.html", {"why": str(error)}, status=409)
+            why = str(error).replace(f"{current_site().root}{os.sep}", "the site's ")
+            return render(request, "feedloom/refused.html", {"why": why}, status=409)
         return None
 
 

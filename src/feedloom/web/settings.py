@@ -57,8 +57,6 @@ TEMPLATES = [
         },
     }
 ]
-DATE_FORMAT = "j F Y"
-DATETIME_FORMAT = "j F Y, H:i"
 LOGGING_CONFIG = "logging.config.dictConfig"  # type: ignore[assignment]
 LOGGING = {
     "version": 1,

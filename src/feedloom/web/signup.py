@@ -50,7 +50,7 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
     def save(self, request: HttpRequest) -> Any:
         with writing():
             if invitation_of(request) != self._invitation:
-                raise FeedloomError("that invitation has just been used")
+                raise FeedloomError("that invitation has just been used; if by you, sign in")
             return super().save(request)
 
     def account_row(self) -> Any:

@@ -9,11 +9,10 @@ from typing import Any
 
 import msgspec
 
-from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
-from feedloom.domain.records import Post
+from feedloom.domain.records import Post, PostRef
 from feedloom.publish.archive.files import damaged, json_bytes, read_json, write_file
-from feedloom.publish.catalogue import WithHtml
+from feedloom.publish.catalogue import Shelf
 
 Json = dict[str, Any]
 
@@ -67,12 +66,6 @@ def feed_folders(root: Path) -> list[Path]:
     return sorted(path for path in folders if path.name[0] != "." and path.name not in _NOT_FEEDS)
 
 
-def item_revision(post: Post) -> str:
-    source = post.source
-    about = (post.author, source.shown_url, source.name, source.blog.home_url)
-    return digest(post.slug, post.published.timestamp(), post.revision, *about)
-
-
 def _time(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
@@ -96,8 +89,8 @@ class Feed:
 
     def update(
         self,
-        posts: Sequence[Post],
-        with_html: WithHtml,
+        posts: Sequence[PostRef],
+        shelf: Shelf,
         is_stored: Callable[[str], bool],
         now: datetime,
     ) -> int:
@@ -108,22 +101,22 @@ class Feed:
             for place, item in enumerate(outline.timeline):
                 if not item.revision:
                     continue
-                if post := missing.pop(item.id, None):
-                    if item.revision != item_revision(post):
-                        stale[place] = post
+                if ref := missing.pop(item.id, None):
+                    if item.revision != ref.stamp:
+                        stale[ref.number] = place
                 elif is_stored(item.id):
                     dropped.add(place)
             if stale or dropped:
                 data = read_json(self._path(name), _Data)
-                for place, (post, html) in zip(stale, with_html(stale.values()), strict=True):
-                    data.timeline[place] = _item(post, html, data.profiles)
+                for post, html in shelf.with_html(shelf.posts(list(stale))):
+                    data.timeline[stale[post.number]] = _item(post, html, data.profiles)
                 data.timeline = [item for n, item in enumerate(data.timeline) if n not in dropped]
                 self._write(name, data)
-        oldest_first = list(missing.values())[::-1]
+        oldest_first = [ref.number for ref in reversed(missing.values())]
         names = self._new_names(now)
         for start in range(0, len(oldest_first), POSTS_IN_A_FILE):
             profiles: Json = {}
-            some = with_html(oldest_first[start : start + POSTS_IN_A_FILE][::-1])
+            some = shelf.with_html(shelf.posts(oldest_first[start : start + POSTS_IN_A_FILE][::-1]))
             self._write(
                 next(names), _Data([_item(*pair, profiles) for pair in some], profiles, _time(now))
             )
@@ -216,7 +209,7 @@ def _item(post: Post, html: str, profiles: Json) -> Json:
         "id": post.id,
         "slug": post.slug,
         "blog": post.source.name,
-        "revision": item_revision(post),
+        "revision": post.ref.stamp,
     }
 
 

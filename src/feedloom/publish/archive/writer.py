@@ -8,22 +8,22 @@ from pathlib import Path
 
 from feedloom.domain.archived import ArchivedPost, Roster, Stamped
 from feedloom.domain.digests import digest, digest_bytes
-from feedloom.domain.records import Post
-from feedloom.publish.archive.feedlify import Feed, item_revision, read_root_index, write_root_index
+from feedloom.domain.records import PostRef
+from feedloom.publish.archive.feedlify import Feed, read_root_index, write_root_index
 from feedloom.publish.archive.files import damaged, json_bytes, write_file
 from feedloom.publish.archive.state import STATE_FOLDER, Head, State
-from feedloom.publish.catalogue import WithHtml
+from feedloom.publish.catalogue import Shelf
 
 
 @dataclass(frozen=True, slots=True)
 class Holdings:
     """What an archive is to hold."""
 
-    feeds: Mapping[str, Sequence[Post]]  # by folder, newest first
+    feeds: Mapping[str, Sequence[PostRef]]  # by folder, newest first
     stamps: Sequence[Stamped]
     roster: Roster
     load: Callable[[Sequence[Stamped]], list[ArchivedPost]]
-    with_html: WithHtml
+    shelf: Shelf
     origins: Mapping[str, object] | None = None  # each feed.json, unless people write them
     site_rules: bool = False
 
@@ -40,7 +40,7 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     head = state.head()
     ended = head.generated.keys() - holdings.feeds.keys() if holdings.origins is not None else set()
     posts = {**dict.fromkeys(ended, ()), **holdings.feeds}
-    stamps = {name: digest(*(p.id + item_revision(p) for p in posts[name])) for name in posts}
+    stamps = {name: digest("".join([ref.stamp for ref in posts[name]])) for name in posts}
     feeds = {name: Feed(root / name) for name in sorted(posts)}
     feeds = {
         n: f
@@ -58,7 +58,7 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     state.write_roster(head, holdings.roster)
     state.write_posts(head, holdings.stamps, holdings.load, holdings.roster.erased)
     for name, feed in feeds.items():
-        written.new[name] = feed.update(posts[name], holdings.with_html, stored.__contains__, now)
+        written.new[name] = feed.update(posts[name], holdings.shelf, stored.__contains__, now)
         head.feeds[name] = stamps[name]
         dropped = (held[name] | set(head.dropped.pop(name, ()))) - feed.ids()
         if dropped and holdings.origins is None:

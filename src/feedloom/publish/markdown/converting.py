@@ -25,7 +25,7 @@ _OPTIONS = ConversionOptions(
     highlight_style="none",
     preprocessing=PreprocessingOptions(enabled=False),
 )
-_SPECIAL = re.compile(r"[\\`*_\[\]<>~|]|&(?=#?\w+;)|#$")
+_SPECIAL = re.compile(r"[\\`*_\[\]<>~|]|&(?=#?\w+;)|#$", re.MULTILINE)
 _CODE = {"pre", "code", "kbd", "samp", "tt"}
 # Unicode's non-characters stand in for what the converter would leave bare, or escape wrongly.
 _BANG, _AMPERSAND, _BRACE, _DOLLAR, _COLON, _NOTE, _NOTE_END = tuple(

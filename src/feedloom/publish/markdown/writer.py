@@ -1,14 +1,16 @@
 """The Markdown files of all posts. They are the author's to edit, rename and delete."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from importlib.metadata import version
 from itertools import islice
 
 from feedloom.config.settings import Settings
 from feedloom.domain.digests import digest
 from feedloom.domain.edits import SUMMARY_SHARE
 from feedloom.domain.links import link_key
-from feedloom.domain.records import Post
+from feedloom.domain.records import Post, PostRef
 from feedloom.domain.text import one_line
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.markdown.converting import escape
@@ -16,7 +18,7 @@ from feedloom.publish.markdown.documents import document, whole_html
 from feedloom.publish.markdown.flavors import FLAVORS
 from feedloom.publish.markdown.pictures import Pictures
 from feedloom.publish.output import OutputFolder
-from feedloom.publish.stamps import post_stamp, renderer_stamp
+from feedloom.publish.stamps import renderer_stamp
 
 _POSTS_AT_ONCE = 200
 _RETRY = "retry"  # a stamp that matches none
@@ -31,29 +33,43 @@ class MarkdownWriter:
         pictures: Pictures | None,
     ) -> None:
         self.folder = folder
-        self.posts = catalogue.posts
+        self.catalogue = catalogue
         self._settings = settings
         self._flavor = FLAVORS[settings.markdown.flavor]
-        self._with_html = catalogue.with_html
-        self._copies = catalogue.copies
         self._pictures = pictures
-        self._stamp = digest(
-            renderer_stamp(), settings.markdown.flavor, bool(pictures), settings.timezone
-        )
+        code = (renderer_stamp("markdown"), version("html-to-markdown"))
+        self._stamp = digest(code, settings.markdown.flavor, bool(pictures), settings.timezone)[:8]
         self.names = self._choose_names()  # by post id
 
     def write(self, advance: Callable[[int], None]) -> None:
-        stale = [post for post in self.posts if self.offer(post)]
-        advance(len(self.posts) - len(stale))
-        for post, text in self.render(stale):
+        stale = self.stale()
+        advance(len(self.catalogue.posts) - len(stale))
+        batches = [partial(self._write_some, some) for some in _batches(stale)]
+        # Downloads keep to one process, which is polite to their servers.
+        let_go = None if self._pictures else self.catalogue.shelf.let_go
+        for written in self.folder.write_batches(batches, let_go):
+            advance(written)
+        if not self._flavor.is_generator:
+            self._write_index()
+
+    def _write_some(self, refs: Sequence[PostRef]) -> int:
+        for post, text in self.render(self.catalogue.load(refs)):
             settled = self._pictures is None or self._pictures.is_settled(post)
             self.folder.write(self.names[post.id], text, None if settled else _RETRY)
-            advance(1)
-        if not self._flavor.is_generator:
-            text = self._index()
-            self.folder.offer("index.md", digest(text), lambda: text)
+        return len(refs)
 
-    def offer(self, post: Post) -> bool:
+    def stale(self) -> list[PostRef]:
+        """Offers every file."""
+        entries, stale, changed = self.folder.entries(), [], []
+        for ref in self.catalogue.posts:
+            held = entries.get(name := self.names[ref.id])
+            if not held or held.stamp != self._stamp + ref.stamp:
+                changed.append(ref)
+            elif self.folder.needs(name, held.stamp, held.post, held.mark, held.words):
+                stale.append(ref)
+        return stale + [ref for ref, post in self._loaded(changed) if self.offer(ref, post)]
+
+    def offer(self, ref: PostRef, post: Post) -> bool:
         name = self.names[post.id]
         cut_short = post.teaser or post.in_summary
         held = self.folder.entries().get(name)
@@ -61,11 +77,18 @@ class MarkdownWriter:
         less = held and post.words < held.words * (1 if post.teaser else SUMMARY_SHARE)
         if held and less and cut_short and not post.paid:
             return self.folder.needs(name, held.stamp, held.post, held.mark, held.words)
-        stamp = digest(self._stamp, post_stamp(post))
+        stamp = self._stamp + ref.stamp
         return self.folder.needs(name, stamp, post.id, _mark(post), 0 if cut_short else post.words)
 
+    def _loaded(self, refs: Sequence[PostRef]) -> Iterator[tuple[PostRef, Post]]:
+        for some in _batches(refs):
+            posts = {post.number: post for post in self.catalogue.load(some)}
+            yield from ((ref, posts[ref.number]) for ref in some if ref.number in posts)
+
     def render(self, posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
-        bodies = ((post, whole_html(post, html)) for post, html in self._with_html(posts))
+        bodies = (
+            (post, whole_html(post, html)) for post, html in self.catalogue.shelf.with_html(posts)
+        )
         while some := list(islice(bodies, _POSTS_AT_ONCE)):
             if self._pictures:
                 self._pictures.fetch(some)
@@ -82,15 +105,15 @@ class MarkdownWriter:
         )
         files = {name: entry for name, entry in self.folder.entries().items() if entry.post}
         by_id = {entry.post: name for name, entry in files.items() if shape.fullmatch(name)}
+        names = {ref.id: by_id.pop(ref.id, "") for ref in self.catalogue.posts}
         by_mark = {
             files[name].mark: name
             for post, name in by_id.items()
             if not self.folder.is_stored(post)
         }
-        taken = set(files)
-        names = {}
-        for post in self.posts:
-            name = by_id.get(post.id) or by_mark.pop(_mark(post), "") or self._inherit(post, by_id)
+        taken = files.keys()
+        for _, post in self._loaded([ref for ref in self.catalogue.posts if not names[ref.id]]):
+            name = by_mark.pop(_mark(post), "") or self._inherit(post, by_id)
             if not name and (
                 (name := self._file(post, post.slug)) in taken or self._is_bundle(name)
             ):
@@ -100,7 +123,7 @@ class MarkdownWriter:
 
     def _inherit(self, post: Post, by_id: dict[str, str]) -> str:
         """The file of a copy that it has displaced, with its address, edits or deletion."""
-        names = (by_id[copy.id] for copy in self._copies(post) if copy.id in by_id)
+        names = (by_id[copy.id] for copy in self.catalogue.copies(post.story) if copy.id in by_id)
         matters = (n for n in names if self._flavor.is_generator or not self.folder.is_untouched(n))
         return next(matters, "")
 
@@ -116,14 +139,25 @@ class MarkdownWriter:
             slug=slug, day=post.published.astimezone(self._settings.zone).date()
         )
 
-    def _index(self) -> str:
+    def _write_index(self) -> None:
         deleted = set(self.folder.changes.deleted)
-        lines = (
-            f"- [{escape(post.title)}](./{self.names[post.id]}) ({escape(post.source.name)})\n"
-            for post in self.posts
-            if self.names[post.id] not in deleted
-        )
-        return f"# {escape(one_line(self._settings.title))}\n\n{''.join(lines)}"
+        listed = [ref for ref in self.catalogue.posts if self.names[ref.id] not in deleted]
+        heading = f"# {escape(one_line(self._settings.title))}\n\n"
+        stamp = digest(self._stamp, heading, "".join([r.stamp + self.names[r.id] for r in listed]))
+        if self.folder.needs("index.md", stamp):
+            titles = self.catalogue.shelf.titles()
+            blogs = {number: escape(s.name) for number, s in self.catalogue.sources.items()}
+            # A title has no line break, and one call for all of them is far quicker.
+            escaped = escape("\n".join([titles.pop(ref.number, "") for ref in listed])).split("\n")
+            lines = [
+                f"- [{title}](./{self.names[ref.id]}) ({blogs[ref.source]})\n".encode()
+                for ref, title in zip(listed, escaped, strict=False)
+            ]
+            self.folder.write("index.md", b"".join([heading.encode(), *lines]))
+
+
+def _batches(refs: Sequence[PostRef]) -> list[Sequence[PostRef]]:
+    return [refs[start : start + _POSTS_AT_ONCE] for start in range(0, len(refs), _POSTS_AT_ONCE)]
 
 
 def _mark(post: Post) -> str:

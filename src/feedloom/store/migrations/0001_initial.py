@@ -170,6 +170,7 @@ class Migration(migrations.Migration):
                 ("key", models.TextField(unique=True)),
                 ("former_keys", models.JSONField(default=list)),
                 ("url", models.TextField()),
+                ("slug", models.TextField(default="")),
                 ("given_name", models.TextField(default="")),
                 ("collections", models.JSONField(default=list)),
                 ("listed", models.BooleanField(default=False)),

@@ -18,6 +18,7 @@ from feedloom.services.subscribe import unlist
 from feedloom.store import submissions as stored
 from feedloom.store.sources import all_sources
 from feedloom.web.forms import AddressForm, CategoriesForm, sentence
+from feedloom.web.notices import tell_organisers
 from feedloom.web.views.access import for_accounts, found
 
 _PREVIEW = "preview"  # in the session, so that what is submitted is what was checked
@@ -59,6 +60,7 @@ def submit(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
         return redirect("submit_blog")
     submissions.submit(site, who, preview, form.cleaned_data["categories"])
     del request.session[_PREVIEW]
+    tell_organisers(site)
     messages.success(request, "Your blog is submitted. It appears once an organiser approves it.")
     return redirect("home")
 
@@ -72,8 +74,8 @@ def withdraw(request: HttpRequest, site: Site, who: Person, number: int) -> Http
 
 @for_accounts
 def blog(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
-    listed = (source for source in all_sources() if source.listed and source.id == number)
-    source = found(one for one in listed if who.organiser or one.member_id == who.id)
+    sources = (s for s in all_sources() if s.id == number and (s.listed or s.member_id))
+    source = found(one for one in sources if who.organiser or one.member_id == who.id)
     form = CategoriesForm(request.POST or None, initial={"categories": source.collections})
     if "remove" in request.POST:
         unlist(site, Reporter(), [source])

@@ -15,13 +15,20 @@ from feedloom.services.ledger import excuse, ledgers
 from feedloom.services.reporting import Reporter
 from feedloom.store import accounts as stored
 from feedloom.web.forms import ExcuseForm, RejectionForm, sentence
+from feedloom.web.notices import tell_submitter
 from feedloom.web.views.access import for_organisers, found
 from feedloom.web.views.member import overview
 
 
 @for_organisers
 def queue(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
-    return render(request, "feedloom/queue.html", {"queue": moderation.queue()})
+    waiting = moderation.queue()
+    titles = {collection.slug: collection.title for collection in site.collections}
+    submissions = [
+        (one, waiting.caution(one), [titles.get(slug, slug) for slug in one.collections])
+        for one in waiting.submissions
+    ]
+    return render(request, "feedloom/queue.html", {"queue": waiting, "submissions": submissions})
 
 
 @require_POST
@@ -50,6 +57,10 @@ def _decide(
         elif "reject" in request.POST and form.is_valid():
             moderation.reject(matches[0], form.cleaned_data["note"])
             messages.success(request, f"Rejected {matches[0].name}.")
+        else:
+            raise FeedloomError("the note is too long")
+        if isinstance(matches[0], Submission):
+            tell_submitter(site, matches[0], "approve" in request.POST, form.data.get("note", ""))
     except FeedloomError as error:
         messages.error(request, sentence(error))
     return redirect("queue")
@@ -59,7 +70,7 @@ def _decide(
 def people(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     link = _link(request, accounts.invite(site)) if request.method == "POST" else ""
     weeks = {one.member.id: one.state(one.this_week).value for one in ledgers(site)}
-    rows = [(p, weeks.get(p.id)) for p in stored.people() if p.email or p.id in weeks]
+    rows = [(p, weeks.get(p.id)) for p in stored.people()]
     return render(request, "feedloom/people.html", {"people": rows, "invitation": link})
 
 
@@ -69,8 +80,8 @@ def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpRe
     action = request.POST.get("action")
     form = ExcuseForm(request.POST if action in ("excuse", "unexcuse") else None)
     values = {"form": form, "is_applicant": other.standing is Standing.APPLICANT}
-    if action == "remove" and other.id != who.id:
-        accounts.remove_member(site, Reporter(), other)
+    if action in ("remove", "erase") and other.id != who.id:
+        accounts.remove_member(site, Reporter(), other, erase=action == "erase")
         messages.success(request, f"{other.name} is removed.")
         return redirect("people")
     if action == "invite" and not other.organiser:

@@ -53,9 +53,12 @@ def post(request: HttpRequest, site: Site, who: Person, name: str) -> HttpRespon
     form = TagsForm(request.POST or None, initial={"tags": ", ".join(post.added_tags)})
     if request.method == "POST" and form.is_valid():
         tagging = {"tag": {"added_tags": form.cleaned_data["tags"]}}
-        if (decisions := (actions | tagging).get(request.POST.get("action", ""))) is None:
+        action = request.POST.get("action", "")
+        done_already = {"hide": post.hidden, "unhide": not post.hidden, "split": post.apart}
+        if decisions := (actions | tagging).get(action):
+            decide(site, Reporter(), [post], **decisions)
+        elif not done_already.get(action):  # as after a double click
             raise PermissionDenied
-        decide(site, Reporter(), [post], **decisions)
         messages.success(request, "Done. The site follows in a moment.")
         return redirect("post", name)
     ledger = ledger_of(site, post.source.member_id)
@@ -76,7 +79,7 @@ def _actions(who: Person, post: Post) -> dict[str, dict[str, object]]:
     """Each of author and organiser undoes only their own hiding."""
     own = post.source.member_id == who.id
     actions: dict[str, dict[str, object]] = {}
-    if not post.hidden:
+    if not post.hidden or (post.by_author and not own):
         actions["hide"] = {"hidden": True, "by_author": own}
     if post.state is PostState.HIDDEN and (own if post.by_author else who.organiser):
         actions["unhide"] = {"hidden": None if post.by_author else False, "by_author": False}

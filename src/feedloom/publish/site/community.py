@@ -1,0 +1,94 @@
+"""What the site says of members and their weeks."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from feedloom.domain.ledger import Ledger, WeekState
+from feedloom.domain.weeks import WEEK, weeks_between
+from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.site.lists import Lists, feed_of, section
+from feedloom.publish.site.pages import Page, archive, directory
+from feedloom.publish.site.viewing import Views
+from feedloom.publish.site.views import MemberView
+
+_WEEKS_ON_A_PAGE = 52
+_WEEKS_IN_A_LIST = 10
+
+
+class WeekView(NamedTuple):
+    start: date
+    members: int
+    wrote: list[MemberView]
+    missed: list[MemberView]
+
+
+class Community:
+    def __init__(self, catalogue: Catalogue, views: Views, lists: Lists, name_missed: bool) -> None:
+        self._catalogue, self._views, self._lists = catalogue, views, lists
+        self._name_missed = name_missed
+        self._joined = [one for one in catalogue.ledgers if one.first_week <= one.this_week]
+
+    def this_week(self) -> WeekView | None:
+        return self._week(self._joined[0].this_week) if self._joined else None
+
+    def pages(self) -> Iterator[Page]:
+        if self._catalogue.ledgers:
+            yield from self._week_pages()
+            yield from self._member_pages()
+
+    def _week(self, week: date) -> WeekView:
+        joined = [
+            (self._views.members[one.member.id], one)
+            for one in self._joined
+            if one.first_week <= week
+        ]
+        return WeekView(
+            week,
+            members=len(joined),
+            wrote=[member for member, one in joined if one.stories(week)],
+            missed=[member for member, one in joined if self._told(one, week) == WeekState.MISSED],
+        )
+
+    def _week_pages(self) -> Iterator[Page]:
+        shown = {ref.story or ref.id: ref for ref in self._catalogue.posts}
+        now = self._catalogue.ledgers[0].this_week
+        first = min((one.first_week for one in self._joined), default=now + WEEK)
+        counts = []
+        for week in weeks_between(first, now):
+            stories = {
+                s for one in self._joined if one.first_week <= week for s in one.stories(week)
+            }
+            posts = sorted((shown[s] for s in stories if s in shown), key=lambda r: (-r.rank, r.id))
+            values = {
+                "week": (view := self._week(week)),
+                "earlier": week - WEEK if week > first else None,
+                "later": week + WEEK if week < now else None,
+            }
+            yield from archive(f"weeks/{week}/index.html", "week.html", values, posts)
+            counts.append((week, len(view.wrote), view.members))
+        yield from directory("weeks", "weeks.html", counts[::-1])
+
+    def _member_pages(self) -> Iterator[Page]:
+        sources: dict[int | None, list[int]] = {}
+        for number, source in self._catalogue.sources.items():
+            sources.setdefault(source.member_id, []).append(number)
+        rows = []
+        for ledger in sorted(self._catalogue.ledgers, key=lambda ledger: not ledger.active):
+            member, own = self._views.members[ledger.member.id], sources.get(ledger.member.id, [])
+            refs = (ref for number in own for ref in self._lists.by_blog[number])
+            posts = self._lists.shown(sorted(refs, key=lambda ref: (-ref.rank, ref.id)))
+            first = max(ledger.first_week, ledger.this_week - (_WEEKS_ON_A_PAGE - 1) * WEEK)
+            weeks = [(w, self._told(ledger, w)) for w in weeks_between(first, ledger.this_week)]
+            blogs = [self._views.blogs[number] for number in own]
+            values = {"title": member.name, "member": member, "weeks": weeks, "blogs": blogs}
+            folder = f"members/{ledger.member.slug}"
+            yield from section(folder, "member.html", values, posts)
+            yield feed_of(folder, member.name, posts)
+            rows.append((member, ledger.active, weeks[-_WEEKS_IN_A_LIST:]))
+        yield from directory("members", "members.html", rows)
+
+    def _told(self, ledger: Ledger, week: date) -> str:
+        """Unless misses may be named, they cannot be told from an excuse or an outage."""
+        state = ledger.state(week)
+        return state.value if self._name_missed or state is WeekState.POSTED else ""

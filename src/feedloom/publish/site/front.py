@@ -1,0 +1,53 @@
+"""Which posts the front page shows. One prolific blog does not drown the rest."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from feedloom.domain.dating import timestamp_of
+from feedloom.domain.records import PostRef
+from feedloom.publish.site.views import PostView
+
+_CARDS = 30
+_LEAST_SHARE = 6
+_IN_A_DAY = 3
+_DAY_SECONDS = 24 * 3600
+_FOLDED_TITLES = 8
+
+
+@dataclass(slots=True)
+class Card:
+    ref: PostRef
+    folded: list[PostRef] = field(default_factory=list)  # the first of its blog's next posts
+    more: int = 0  # how many those are in all
+
+
+def front_cards(posts: Sequence[PostRef]) -> list[Card]:
+    """A blog's posts past its share of the page, or of a day, fold under its last card."""
+    blogs = len({ref.source for ref in posts})
+    share = max(_LEAST_SHARE, -(-_CARDS // max(blogs, 1)))
+    cards: list[Card] = []
+    by_blog: dict[int, list[Card]] = {}
+    for ref in posts:
+        if len(cards) == _CARDS:
+            break
+        own = by_blog.setdefault(ref.source, [])
+        in_a_burst = (
+            blogs > 1
+            and len(own) >= _IN_A_DAY
+            and timestamp_of(own[-_IN_A_DAY].ref.rank) - timestamp_of(ref.rank) < _DAY_SECONDS
+        )
+        if len(own) < share and not in_a_burst:
+            own.append(Card(ref))
+            cards.append(own[-1])
+        else:
+            own[-1].more += 1
+            if own[-1].more <= _FOLDED_TITLES:
+                own[-1].folded.append(ref)
+    return cards
+
+
+def unfolded(
+    posts: Sequence[PostView], folds: Mapping[str, tuple[list[str], int]]
+) -> list[PostView]:
+    folded = {name for names, _ in folds.values() for name in names}
+    return [post for post in posts if post.id not in folded]

@@ -1,0 +1,45 @@
+"""A page of the site, and the ways in which a long list is cut into several."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from feedloom.domain.records import PostRef
+
+LATEST = 20  # posts that get a card; a longer list has a line for each
+_POSTS_A_PAGE = 100
+_ROWS_A_PAGE = 200
+
+
+class Page(NamedTuple):
+    name: str
+    template: str
+    values: Mapping[str, object]  # its stamp is made from their repr
+    posts: Sequence[PostRef] = ()
+    with_text: bool = False
+
+
+def archive(
+    first: str, template: str, values: Mapping[str, object], posts: Sequence[PostRef]
+) -> Iterator[Page]:
+    """The newest posts in the file `first`, and the others in pages beside it.
+
+    Those are counted from the oldest, so a new post changes none of them.
+    """
+    folder, _, newest = first.rpartition("/")
+    full = max(len(posts) // _POSTS_A_PAGE - 1, 0)
+    names = [*(f"page-{number + 1}.html" for number in range(full)), newest]
+    links = [None, *names[:-1], newest.replace("index.html", "./"), None]
+    for number, name in enumerate(names):
+        end = len(posts) - number * _POSTS_A_PAGE
+        some = posts[0 if number == full else end - _POSTS_A_PAGE : end]
+        around = {"older": links[number], "newer": links[number + 2], "brief": len(posts) > LATEST}
+        yield Page(f"{folder}/{name}", template, {**values, **around}, some)
+
+
+def directory(folder: str, template: str, rows: Sequence[object]) -> Iterator[Page]:
+    starts = range(0, len(rows) or 1, _ROWS_A_PAGE)
+    links = ["./", *(f"page-{number + 1}.html" for number in range(1, len(starts)))]
+    for number, start in enumerate(starts):
+        values = {"rows": rows[start : start + _ROWS_A_PAGE], "total": len(rows)}
+        values |= {"pages": links, "number": number}
+        yield Page(f"{folder}/{links[number] if number else 'index.html'}", template, values)

@@ -1,0 +1,64 @@
+"""Filters that write the formats which are for programs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from uuid import NAMESPACE_URL, uuid5
+
+from feedloom.domain.times import utc_text
+from feedloom.publish.site.views import MemberView, PostView
+
+
+def urn(name: str) -> str:
+    return uuid5(NAMESPACE_URL, f"feedloom:{name}").urn
+
+
+def embed_rows(posts: Sequence[PostView], members: Sequence[MemberView]) -> list[dict[str, str]]:
+    return [{"title": one.name, "path": one.path, "bio": one.bio} for one in members] + [
+        {
+            "title": post.title,
+            "path": post.path,
+            "author": post.author,
+            "source": post.blog.name,
+            "source_url": post.url,
+            "published": utc_text(post.published),
+        }
+        for post in posts
+    ]
+
+
+def json_feed(posts: Sequence[PostView], texts: Mapping[str, str], site: Mapping[str, str]) -> str:
+    """JSON Feed 1.1. Its ids are those of the Atom feed."""
+    feed = {
+        "version": "https://jsonfeed.org/version/1.1",
+        "title": site["title"],
+        "description": site["description"],
+        "home_page_url": site["url"],
+        "feed_url": site["url"] and f"{site['url']}feed.json",
+    }
+    items = [_item(post, texts.get(post.id, ""), site["url"]) for post in posts]
+    return json.dumps(_given(feed) | {"items": items}, ensure_ascii=False, indent=1)
+
+
+def _item(post: PostView, html: str, site_url: str) -> dict[str, object]:
+    files = (
+        {"url": f.url, "mime_type": f.type or "application/octet-stream", "size_in_bytes": f.length}
+        for f in post.enclosures
+    )
+    about = {
+        "id": urn(post.id),
+        "url": post.url or (site_url and site_url + post.path),
+        "title": post.titled and post.title,
+        "summary": post.excerpt,
+        "image": post.image,
+        "date_published": utc_text(post.published),
+        "authors": [_given({"name": post.author, "url": post.blog.url})],
+        "tags": [tag.title for tag in post.tags],
+        "language": post.language,
+        "attachments": list(map(_given, files)),
+        "_source": _given({"title": post.blog.name, "url": post.blog.url}),
+    }
+    return _given(about) | ({"content_html": html} if html else {"content_text": post.excerpt})
+
+
+def _given(values: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value}

@@ -1,0 +1,47 @@
+"""The site's search index, which Pagefind makes from the built pages."""
+
+import subprocess
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.text import one_line
+from feedloom.publish.output import OutputFolder
+
+_ENTRY = "pagefind-entry.json"  # it names the others, so it is written last
+
+
+def is_searchable(site: Site) -> bool:
+    return site.settings.site.search and find_spec("pagefind_bin") is not None
+
+
+def write_index(site: Site, folder: OutputFolder, stamp: str) -> None:
+    """Into an empty folder first, since Pagefind leaves stale files, with hidden posts in them."""
+    names = [*folder.entries()] or [_ENTRY]
+    if not [name for name in names if folder.needs(name, stamp)]:
+        return
+    folder.withdraw_offers()
+    with TemporaryDirectory(dir=site.state_folder) as scratch:
+        _run_pagefind(folder.path.parent, Path(scratch), site.settings.language)
+        files = (path for path in Path(scratch).rglob("*") if path.is_file())
+        for path in sorted(files, key=lambda path: path.name == _ENTRY):
+            if "-ui" not in path.name and "highlight" not in path.name:  # we have our own
+                folder.needs(name := path.relative_to(scratch).as_posix(), stamp)
+                folder.write(name, path.read_bytes())
+
+
+def _run_pagefind(pages: Path, index: Path, language: str) -> None:
+    from pagefind_bin import get_executable
+
+    options = {"site": pages, "output-path": index, "glob": "posts/*/index.html"}
+    # One index for all languages, or a search would find only posts in the page's own.
+    options["force-language"] = language.partition("-")[0]
+    command = [get_executable(), "--quiet", *(f"--{name}={v}" for name, v in options.items())]
+    result = subprocess.run(command, cwd=index, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise FeedloomError(
+            f"Pagefind failed ({one_line(result.stderr, 300)}); `search = false` under [site] "
+            "builds without it"
+        )

@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="utf-8"?>
+{% set folder = path.removesuffix("feed.xml") %}
+{% set home = site.url or root %}
+<feed xmlns="http://www.w3.org/2005/Atom">
+<id>{{ site.url ~ folder if site.url else (site.title ~ folder) | urn }}</id>
+<title>{% if title %}{{ title }} · {% endif %}{{ site.title }}</title>
+{% if site.description %}
+<subtitle>{{ site.description }}</subtitle>
+{% endif %}
+<updated>{{ posts | map(attribute="published") | max | utc if posts else "1970-01-01T00:00:00Z" }}</updated>
+<link rel="alternate" type="text/html" href="{{ home }}{{ folder }}"/>
+<link rel="self" type="application/atom+xml" href="{{ home }}{{ path }}"/>
+<generator>feedloom</generator>
+{% for post in posts %}
+{% set time = post.published | utc %}
+<entry{% if post.language %} xml:lang="{{ post.language }}"{% endif %}>
+<id>{{ post.id | urn }}</id>
+<title type="text">{{ post.title }}</title>
+<link rel="alternate" href="{{ post.url or home ~ post.path }}"/>
+<published>{{ time }}</published>
+{# When an edit was seen differs between two machines that build the same site. #}
+<updated>{{ time }}</updated>
+<author><name>{{ post.author }}</name></author>
+{% for tag in post.tags %}
+<category term="{{ tag.title }}"/>
+{% endfor %}
+{% for file in post.enclosures %}
+<link rel="enclosure" href="{{ file.url }}"{% if file.type %} type="{{ file.type }}"{% endif %}{% if file.length %} length="{{ file.length }}"{% endif %}/>
+{% endfor %}
+<summary type="text">{{ post.excerpt }}</summary>
+{% if texts.get(post.id) %}
+<content type="html">{{ texts[post.id] }}</content>
+{% endif %}
+<source><title>{{ post.blog.name }}</title>{% if post.blog.url %}<link rel="alternate" href="{{ post.blog.url }}"/>{% endif %}</source>
+</entry>
+{% endfor %}
+</feed>

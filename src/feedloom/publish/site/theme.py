@@ -1,0 +1,136 @@
+"""Renders templates: the site's own from theme/, else the built-in ones."""
+
+import traceback
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, time
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.times import utc_text
+from feedloom.publish.opml import opml
+from feedloom.publish.site.colours import readable
+from feedloom.publish.site.front import unfolded
+from feedloom.publish.site.highlighting import highlight
+from feedloom.publish.site.own_files import page_html
+from feedloom.publish.site.programs import embed_rows, json_feed, urn
+from feedloom.publish.site.views import Month, PostView
+
+_BUILT_IN = Path(__file__).with_name("templates")
+_MONTHS = "January February March April May June July August September October November December"
+
+
+class Theme:
+    def __init__(self, site: Site, own_folder: Path | None, about: Mapping[str, object]) -> None:
+        (compiled := site.state_folder / "templates").mkdir(exist_ok=True)
+        self._own_folder = own_folder
+        self._templates = jinja2.Environment(
+            loader=jinja2.ChoiceLoader(
+                [
+                    jinja2.FileSystemLoader(own_folder or [], encoding="utf-8-sig"),
+                    built_in := jinja2.FileSystemLoader(_BUILT_IN),
+                    jinja2.PrefixLoader({"default": built_in}),
+                ]
+            ),
+            bytecode_cache=jinja2.FileSystemBytecodeCache(str(compiled)),
+            autoescape=jinja2.select_autoescape(["html", "xml", "svg"]),
+            undefined=jinja2.StrictUndefined,
+            auto_reload=False,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        self._pieces: dict[tuple[object, ...], Markup] = {}
+        self._get = cache(self._templates.get_template)
+        # Jinja copies its globals for every page and piece, so those that go unused are left out.
+        self._templates.globals = {"site": about, "piece": self._piece, "range": range}
+        spell = _speller(site.settings.language)
+        self._templates.filters.update(
+            avatar=cache(
+                lambda avatar, root: Markup(
+                    self._get("avatar.html").render(avatar=avatar, root=root)
+                )
+            ),
+            by_day=_by_day,
+            day_text=cache(lambda day: spell(day, "yMMMMd")),
+            short_day=cache(lambda day: spell(day, "MMMMd")),
+            month_text=lambda month: spell(date(month.year, month.number, 1), "yMMMM"),
+            month_name=lambda month: spell(date(month.year, month.number, 1), "MMMM"),
+            month=lambda day: Month(day.year, day.month),
+            highlight=_body,
+            readable=readable,
+            unfolded=unfolded,
+            urn=urn,
+            embed_rows=embed_rows,
+            json_feed=json_feed,
+            opml=lambda subscriptions: opml(site.settings.title, subscriptions),
+            page_html=lambda page: Markup(page_html(page)),
+            ascii=lambda html: Markup(html.encode("ascii", "xmlcharrefreplace").decode()),
+            utc=utc_text,
+        )
+
+    def render(self, template: str, name: str, values: Mapping[str, object]) -> str:
+        """`name` is the file that the result is for."""
+        place = {
+            "root": "../" * name.count("/") or "./",
+            "path": quote(name.removesuffix("index.html")),
+        }
+        try:
+            return self._get(template).render(place | dict(values))
+        except Exception as error:
+            if not self._own_folder:
+                raise
+            raise FeedloomError(_mistake(error, self._own_folder)) from None
+
+    def _piece(self, template: str, root: str, post: PostView | None = None) -> Markup:
+        """A part that many pages share is rendered once."""
+        key = (template, root, post and post.id)
+        if (piece := self._pieces.get(key)) is None:
+            piece = self._pieces[key] = Markup(self._get(template).render(root=root, post=post))
+        return piece
+
+    def forget_pieces(self) -> None:
+        self._pieces.clear()
+
+
+def _body(html: str) -> Markup:
+    """What scrolls sideways must be within reach of the keyboard."""
+    html = highlight(html).replace("<pre>", '<pre tabindex="0">')
+    return Markup(html.replace("<table>", '<table tabindex="0">'))
+
+
+def _by_day(posts: Iterable[PostView]) -> list[tuple[date | None, list[PostView]]]:
+    return [(day, list(some)) for day, some in groupby(posts, lambda post: post.day)]
+
+
+def _speller(language: str) -> Callable[[date, str], str]:
+    """Writes the parts of a date that a CLDR skeleton names."""
+    if language != "en":
+        return lambda day, parts: _in_locale(day, parts, language.replace("-", "_"))
+
+    def in_english(day: date, parts: str) -> str:
+        words = {"d": str(day.day), "M": _MONTHS.split()[day.month - 1], "y": str(day.year)}
+        return " ".join(word for part, word in words.items() if part in parts)
+
+    return in_english
+
+
+def _in_locale(day: date, parts: str, locale: str) -> str:
+    from babel.dates import format_date, format_skeleton
+
+    if pattern := {"yMMMMd": "long", "MMMM": "LLLL"}.get(parts):
+        return format_date(day, pattern, locale)
+    return format_skeleton(parts, datetime.combine(day, time()), locale=locale)
+
+
+def _mistake(error: Exception, folder: Path) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).is_relative_to(folder)]
+    where = f"{own[-1].filename}, line {own[-1].lineno}" if own else f"a template in {folder}"
+    return f"{where}: {error} ({type(error).__name__})"

@@ -1,0 +1,110 @@
+"""Turns the catalogue's records into what templates receive."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from feedloom.config.site import Site
+from feedloom.domain.accounts import member_key
+from feedloom.domain.digests import digest
+from feedloom.domain.records import Post, PostRef, Source
+from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.site.own_files import OwnFiles
+from feedloom.publish.site.tags import Tags
+from feedloom.publish.site.views import (
+    BlogView,
+    Link,
+    MemberView,
+    PostView,
+    avatar_of,
+    folder_path,
+)
+
+_WORDS_A_MINUTE = 230
+_RIGHT_TO_LEFT = {"ar", "arc", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
+
+
+class Views:
+    def __init__(self, site: Site, catalogue: Catalogue, own: OwnFiles) -> None:
+        self._site, self._catalogue, self._own = site, catalogue, own
+        self._zone = site.settings.zone
+        self._avatar_of = cache(avatar_of)
+        self.tags = Tags(catalogue.posts)
+        pictures = {member_key(member.name): member.picture for member in site.settings.members}
+        self.members = {
+            member.id: MemberView(
+                member.name,
+                folder_path("members", member.slug),
+                member.bio,
+                avatar_of(member.name, own.picture(pictures.get(member_key(member.name), ""))),
+            )
+            for member in (ledger.member for ledger in catalogue.ledgers)
+        }
+        self.blogs = {number: self._blog(source) for number, source in catalogue.sources.items()}
+
+    def _blog(self, source: Source) -> BlogView:
+        entry = self._site.entries.get(source.key)
+        return BlogView(
+            name=source.name,
+            path=source.slug and folder_path("blogs", source.slug),
+            url=source.blog.home_url,
+            description=source.blog.description,
+            avatar=avatar_of(source.name, self._own.picture(entry.picture if entry else "")),
+            member=self.members.get(source.member_id or 0),
+        )
+
+    def stamps(self, looks: str) -> dict[int, str]:
+        """Of each published post's view, by number. `looks` stands for the theme and settings."""
+        blogs = {number: digest(looks, blog) for number, blog in self.blogs.items()}
+        stamps = {ref.number: ref.stamp + blogs[ref.source] for ref in self._catalogue.published}
+        for ref in self._catalogue.posts:
+            merged = self._catalogue.copies(ref.story) if ref.story else ()
+            if merged or ref.tags in self.tags.respelled:
+                copies = (stamps[copy.number] for copy in merged)
+                stamps[ref.number] = digest(stamps[ref.number], self.tags.links(ref.tags), *copies)
+        return stamps
+
+    def load(self, refs: Iterable[PostRef]) -> list[tuple[Post, PostView]]:
+        posts = self._catalogue.load(refs)
+        copies = (copy for post in posts for copy in self._catalogue.copies(post.story))
+        loaded = {copy.number: copy for copy in self._catalogue.load(copies)}
+        return [(post, self._post(post, loaded)) for post in posts]
+
+    def _post(self, post: Post, loaded: dict[int, Post]) -> PostView:
+        blog, author = self.blogs[post.source.id], post.author
+        if blog.member and (blog.member.name == author or blog.member.avatar.picture):
+            avatar = blog.member.avatar
+        else:
+            avatar = blog.avatar if blog.avatar.picture else self._avatar_of(author)
+        rtl = post.language.partition("-")[0].lower() in _RIGHT_TO_LEFT
+        return PostView(
+            id=post.id,
+            title=post.title,
+            titled=post.titled,
+            path=folder_path("posts", post.slug),
+            url=post.url,
+            canonical_url=post.canonical_url or post.url,
+            author=author,
+            avatar=avatar,
+            blog=blog,
+            published=post.published,
+            day=None if post.undated_backlog else post.published.astimezone(self._zone).date(),
+            dated=post.dated,
+            excerpt=post.excerpt,
+            image=post.image,
+            minutes=0 if post.teaser else -(-post.words // _WORDS_A_MINUTE),
+            teaser=post.teaser,
+            tags=self.tags.links(post.tags),
+            also_on=self._also_on(post, loaded) if post.story else [],
+            enclosures=post.enclosures,
+            language=post.language,
+            direction="rtl" if rtl else "auto",
+        )
+
+    def _also_on(self, post: Post, loaded: dict[int, Post]) -> list[Link]:
+        """One copy for each other blog that carries the post."""
+        others: dict[int, Link] = {}
+        for ref in self._catalogue.copies(post.story):
+            copy = loaded.get(ref.number)
+            if copy and copy.source.id != post.source.id and copy.url != post.url:
+                others.setdefault(copy.source.id, Link(copy.source.name, copy.url))
+        return list(others.values())

@@ -1,0 +1,85 @@
+"""What templates receive. docs/theme.md describes it, so these names are a promise."""
+
+import re
+from datetime import date, datetime
+from typing import NamedTuple
+from urllib.parse import quote
+
+from feedloom.domain.digests import digest
+from feedloom.domain.records import Enclosure
+
+_HUES = 8
+_SMALL_WORDS = {"the", "a", "an", "and", "of", "by"}
+
+
+class Link(NamedTuple):
+    title: str
+    path: str  # from the site's root; or a whole address, where the field says so
+
+
+class Avatar(NamedTuple):
+    initials: str
+    hue: int
+    picture: str  # a path, or empty
+
+
+class MemberView(NamedTuple):
+    name: str
+    path: str
+    bio: str
+    avatar: Avatar
+
+
+class BlogView(NamedTuple):
+    name: str
+    path: str  # empty until it has been read
+    url: str
+    description: str
+    avatar: Avatar
+    member: MemberView | None
+
+
+class PostView(NamedTuple):
+    id: str
+    title: str
+    titled: bool
+    path: str
+    url: str
+    canonical_url: str
+    author: str
+    avatar: Avatar
+    blog: BlogView
+    published: datetime
+    day: date | None  # None for an undated backlog
+    dated: bool
+    excerpt: str
+    image: str
+    minutes: int  # 0 for a teaser
+    teaser: bool
+    tags: list[Link]
+    also_on: list[Link]  # whole addresses
+    enclosures: tuple[Enclosure, ...]
+    language: str
+    direction: str
+
+
+class Month(NamedTuple):
+    year: int
+    number: int
+
+    @property
+    def path(self) -> str:
+        return f"{self.year}/{self.number:02}/"
+
+
+def folder_path(kind: str, slug: str) -> str:
+    return f"{kind}/{slug if slug.isascii() else quote(slug)}/"
+
+
+def avatar_of(name: str, picture: str = "") -> Avatar:
+    words = re.findall(r"[^\W_][\w'’]*", name)
+    words = [word for word in words if word.casefold() not in _SMALL_WORDS] or words
+    letters = [word[0].upper() for word in words[:2]]
+    # Only Latin, Greek and Cyrillic names are shortened to two letters.
+    initials = "".join(letters if all(letter < "\u0530" for letter in letters) else letters[:1])
+    return Avatar(initials or "·", int(digest(name), 16) % _HUES, picture)

@@ -1,0 +1,153 @@
+"""Writes the pages whose stamps have changed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from urllib.parse import urlsplit
+
+from feedloom.config.site import Site
+from feedloom.domain.digests import digest, digest_bytes
+from feedloom.domain.records import PostRef
+from feedloom.domain.text import one_line
+from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.output import OutputFolder
+from feedloom.publish.site import extras
+from feedloom.publish.site.community import Community
+from feedloom.publish.site.lists import Lists
+from feedloom.publish.site.own_files import OwnFiles
+from feedloom.publish.site.pages import Page
+from feedloom.publish.site.theme import Theme
+from feedloom.publish.site.viewing import Views
+from feedloom.publish.site.views import Link, avatar_of, folder_path
+from feedloom.publish.stamps import renderer_stamp
+
+_POSTS_IN_A_BATCH = 3000
+_WEIGHT_OF_A_TEXT = 10
+
+
+class SiteWriter:
+    def __init__(
+        self, site: Site, catalogue: Catalogue, folder: OutputFolder, searchable: bool
+    ) -> None:
+        self._site, self._catalogue, self._folder = site, catalogue, folder
+        self._searchable = searchable
+        self._own = OwnFiles(site)
+        self._views = Views(site, catalogue, self._own)
+        self._lists = Lists(catalogue, self._views, site.settings.zone)
+        about = self._about()
+        self._theme = Theme(site, self._own.theme_folder, about)
+        self._looks = digest(renderer_stamp("site"), self._own.stamp, about, site.settings.timezone)
+        self._stamps = self._views.stamps(self._looks)
+
+    def _about(self) -> dict[str, object]:
+        settings = self._site.settings
+        return {
+            "title": one_line(settings.title),
+            "description": one_line(settings.description),
+            "url": settings.url,
+            "base": urlsplit(settings.url).path or "/",
+            "language": settings.language,
+            "logo": self._own.picture(settings.site.logo),
+            "avatar": avatar_of(settings.title),
+            "accent": settings.site.accent,
+            "pages": [page.link for page in self._own.pages],
+            "links": [Link(link.title, link.url) for link in settings.links],
+            "full_text": settings.site.content == "full",
+            "has_members": bool(self._catalogue.ledgers),
+            "has_search": self._searchable,
+            "has_custom_css": "theme/custom.css" in self._own.copies,
+            "signup": settings.community.signup,
+        }
+
+    def posts_stamp(self) -> str:
+        """Changes when any post's page does."""
+        return digest("".join(self._stamps[ref.number] for ref in self._catalogue.posts))
+
+    def write(self, advance: Callable[[int], None]) -> None:
+        for name, path in self._own.copies.items():
+            if self._folder.needs(name, digest_bytes(data := path.read_bytes())):
+                self._folder.write(name, data)
+        catalogue, views, lists = self._catalogue, self._views, self._lists
+        names: list[str] = []
+        # Posts come first, so that no page links to one that is not there yet.
+        self._write(chain.from_iterable(self._of_blog(n, names) for n in views.blogs), advance)
+        community = Community(catalogue, views, lists, self._site.settings.community.name_missed)
+        pages = chain(
+            lists.pages(),
+            community.pages(),
+            extras.embeds(catalogue, views),
+            extras.fixtures(self._site, catalogue, views, self._own, self._searchable),
+            lists.front(community.this_week()),
+        )
+        stale = [*self._stale(pages, names), *self._stale(extras.sitemaps(catalogue, names), [])]
+        # Lists of the same days share their posts, which a batch reads and renders once.
+        self._write(sorted(stale, key=lambda page: page.posts[0].rank if page.posts else 0))
+
+    def _of_blog(self, number: int, names: list[str]) -> Iterator[Page]:
+        for ref in self._lists.by_blog[number]:
+            name = f"posts/{ref.slug}/index.html"
+            if not ref.shown:
+                yield from self._stale(self._forwarding(name, ref), [])
+            elif self._folder.needs(name, self._stamps[ref.number]):
+                yield Page(name, "post.html", _NO_VALUES, (ref,), with_text=True)
+        yield from self._stale(self._lists.of_blog(number), names)
+
+    def _forwarding(self, name: str, copy: PostRef) -> Iterator[Page]:
+        if leader := self._catalogue.leaders.get(copy.story):
+            yield Page(name, "moved.html", {"to": folder_path("posts", leader.slug)})
+
+    def _stale(self, pages: Iterable[Page], names: list[str]) -> Iterator[Page]:
+        for page in pages:
+            names.append(page.name)
+            posts = "".join([self._stamps[ref.number] for ref in page.posts])
+            if self._folder.needs(page.name, digest(self._looks, page.values, posts)):
+                yield page
+
+    def _write(
+        self, pages: Iterable[Page], advance: Callable[[int], None] = lambda steps: None
+    ) -> None:
+        batches = list(_batches(pages))
+        work = [partial(self._render, batch) for batch in batches]
+        for posts in self._folder.write_batches(work, self._catalogue.shelf.let_go):
+            advance(posts)
+
+    def _render(self, pages: Sequence[Page]) -> int:
+        """Returns how many were pages of posts."""
+        refs = {ref.number: ref for page in pages for ref in page.posts}
+        loaded = self._views.load(refs.values())
+        views = {post.number: view for post, view in loaded}
+        wordy = {ref.number for page in pages if page.with_text for ref in page.posts}
+        wanted = (post for post, _ in loaded if post.number in wordy)
+        full_text = self._site.settings.site.content == "full"
+        texts = {
+            p.id: html for p, html in self._catalogue.shelf.with_html(wanted if full_text else ())
+        }
+        for page in pages:
+            posts = [views[ref.number] for ref in page.posts if ref.number in views]
+            values = {**page.values, "posts": posts, "texts": texts}
+            if page.template == "post.html":
+                if not posts:  # erased meanwhile
+                    continue
+                values = {"post": posts[0], "html": texts.get(posts[0].id, "")}
+            self._folder.write(page.name, self._theme.render(page.template, page.name, values))
+        self._theme.forget_pieces()
+        return sum(page.template == "post.html" for page in pages)
+
+
+_NO_VALUES: dict[str, object] = {}
+
+
+def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
+    batch: list[Page] = []
+    numbers: set[int] = set()
+    weight = 0
+    for page in pages:
+        if weight >= _POSTS_IN_A_BATCH:
+            yield batch
+            batch, numbers, weight = [], set(), 0
+        batch.append(page)
+        before = len(numbers)
+        numbers.update([ref.number for ref in page.posts])
+        weight += 1 + (len(numbers) - before) * (_WEIGHT_OF_A_TEXT if page.with_text else 1)
+    if batch:
+        yield batch

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+<id>https://planet.example/blogs/workbench/</id>
+<title>Workbench · My planet</title>
+<updated>2025-03-03T10:00:00Z</updated>
+<link rel="alternate" type="text/html" href="https://planet.example/blogs/workbench/"/>
+<link rel="self" type="application/atom+xml" href="https://planet.example/blogs/workbench/feed.xml"/>
+<generator>feedloom</generator>
+<entry>
+<id>urn:uuid:fc720afe-4126-57d9-864c-7414cf9b08f8</id>
+<title type="text">Mending a radio</title>
+<link rel="alternate" href="https://blog.example/mending-a-radio/"/>
+<published>2025-03-03T10:00:00Z</published>
+<updated>2025-03-03T10:00:00Z</updated>
+<author><name>Workbench</name></author>
+<category term="DIY"/>
+<summary type="text">Open it. echo &#34;hum&#34; # again</summary>
+<content type="html">&lt;p&gt;Open it.&lt;/p&gt;&lt;pre&gt;&lt;code class=&#34;language-sh&#34;&gt;echo &#34;hum&#34; # again&lt;/code&gt;&lt;/pre&gt;</content>
+<source><title>Workbench</title><link rel="alternate" href="https://ada.example/"/></source>
+</entry>
+<entry>
+<id>urn:uuid:2034ae7c-f109-51e3-add7-b331a50ccf1d</id>
+<title type="text">Two homes</title>
+<link rel="alternate" href="https://blog.example/first-home/"/>
+<published>2025-03-01T10:00:00Z</published>
+<updated>2025-03-01T10:00:00Z</updated>
+<author><name>Workbench</name></author>
+<summary type="text">word0 word1 word2 word3 word4 word5 word6 word7 word8 word9 word10 word11 word12 word13 word14 word15 word16 word17 word18 word19 word20 word21 word22 word23 word24 word25 word26 word27 word28 word29 word30 word31 word32 word33 word34 word35 word36 word37 word38 word39 word40 word41 word42 word43 word44 word45 word46 word47 word48 word49</summary>
+<content type="html">&lt;p&gt;word0 word1 word2 word3 word4 word5 word6 word7 word8 word9 word10 word11 word12 word13 word14 word15 word16 word17 word18 word19 word20 word21 word22 word23 word24 word25 word26 word27 word28 word29 word30 word31 word32 word33 word34 word35 word36 word37 word38 word39 word40 word41 word42 word43 word44 word45 word46 word47 word48 word49&lt;/p&gt;</content>
+<source><title>Workbench</title><link rel="alternate" href="https://ada.example/"/></source>
+</entry>
+</feed>
