@@ -26,9 +26,9 @@ format: .venv/ready
 docs: .venv/ready  ## Write the command and settings references from the code
 	$(BIN)/python docs/references.py
 
-bench: .venv/ready  ## Time a sync beside the `reader` package
+bench: .venv/ready  ## Time feedloom beside its peers; PARTS="growth workers" times those
 	$(BIN)/pip install --quiet -r bench/requirements.txt
-	$(BIN)/python bench/sync.py
+	$(BIN)/python bench/run.py $(PARTS)
 
 pins:  ## Pin the development versions anew; needs uv
 	uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

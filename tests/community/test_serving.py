@@ -50,7 +50,7 @@ def test_health_says_when_the_database_is_away(new_site, postgres, host):
     site = new_site("postgres").configure(host.serve("/feed", rss(item("One"))))
     site.sync()
     server = Server(site)
-    healthy = {"ok": True, "sources": 1, "failing": 0, "overdue_seconds": 0}
+    healthy = {"ok": True, "sources": 1, "failing": 0, "workers": 0, "overdue_seconds": 0}
     assert json.load(ask(server, "/health")) == healthy
     postgres.stop()
     try:

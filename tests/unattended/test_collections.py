@@ -26,7 +26,6 @@ def test_a_collection_is_a_category_a_folder_and_a_feed(site, host):
     for name, posts in expected.items():
         assert titles(site.path / "archive" / name) == posts
         assert listed(site, f"collections/{name}/index.html") == posts
-        assert listed(site, f"collections/{name}/2025/03/index.html") == posts
         assert site.read(f"public/collections/{name}/feed.xml").count("<entry>") == len(posts)
     assert '<a href="./collections/tech/" dir="auto">Making things</a>' in site.read(
         "public/index.html"

@@ -21,6 +21,7 @@ from feedloom.cli import (
     profiles,
     reader,
     sources,
+    worker,
 )
 from feedloom.cli.options import SiteOption
 from feedloom.cli.terminal import complain, describe, say
@@ -46,6 +47,7 @@ for group in (
     community,
     accounts,
     operations,
+    worker,
 ):
     app.add_typer(group.app)
 
@@ -81,3 +83,5 @@ def main() -> None:
     except (FeedloomError, OSError) as error:
         complain(f"Error: {describe(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    finally:
+        gc.freeze()  # or leaving would walk through all of them once more

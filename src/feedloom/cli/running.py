@@ -14,11 +14,13 @@ from feedloom.cli.terminal import complain, describe, local_time, say
 from feedloom.config.settings import Output
 from feedloom.config.site import Site, load_site
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.text import counted
 from feedloom.services.build import build
 from feedloom.services.following import decisions_mark
 from feedloom.services.opening import catch_up, refresh
 from feedloom.services.sync import sync
 from feedloom.store.database import disconnect, plain_errors
+from feedloom.store.workers import count_workers
 
 _CLOCK_CHECK_SECONDS = 2
 _FOLLOWING_SECONDS = 1
@@ -29,6 +31,10 @@ def run_once(
 ) -> bool:
     """False if every source that was tried failed. `also` is built whatever `outputs` says."""
     with open_site(root) as site:
+        if paced and (workers := count_workers()):
+            say(f"The polling is left to {counted(workers, 'worker')}.")
+            _publish(site, paced, also)
+            return True
         report = sync(site, reporter, force=force)
         print_sync(report)
         try:

@@ -1,7 +1,7 @@
 """A site: a folder with feedloom.toml."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,8 @@ class Site:
     environment: Environment
     digest: str  # of the settings file
     has_file: bool = True  # `update` makes up its settings
+    text: str = field(default="", repr=False)  # of the settings file
+    is_shared: bool = False  # a worker's settings come from the database
 
     @property
     def settings_file(self) -> Path:
@@ -128,4 +130,4 @@ def load_site(root: Path, last: Site | None = None) -> Site:
     environment = read_environment(root)
     if last and (last.digest, last.environment) == (digest(text), environment):
         return last
-    return Site(root, parse_settings(text, path), environment, digest(text))
+    return Site(root, parse_settings(text, path), environment, digest(text), text=text)

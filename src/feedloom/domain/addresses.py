@@ -1,6 +1,7 @@
 """The addresses of sources: as people type them, and as they are compared."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from feedloom.domain import limits
@@ -41,6 +42,7 @@ def _no_address(typed: str, advice: str) -> ValueError:
     return ValueError(f"{shown!r} is not a web address{advice}")
 
 
+@lru_cache(maxsize=100_000)
 def feed_address(typed: str) -> str:
     """Where to start for a source: at its feed, if it is a platform's handle or profile."""
     if feed := feed_of_handle(typed):
@@ -49,6 +51,7 @@ def feed_address(typed: str) -> str:
     return feed_of_profile(url) or url
 
 
+@lru_cache(maxsize=100_000)
 def source_key(address: str) -> str:
     """Equal for the spellings of one address. A new password makes no new source."""
     url = feed_address(address).partition("#")[0]

@@ -1,21 +1,28 @@
 """The words of a post's sanitised HTML, whose tags and entities are few and regular."""
 
 import re
+from collections import defaultdict
 from html import unescape
 
-_ATTRIBUTES = r'(?: [\w-]+="[^"]*")*>'
-_INLINE_TAG = re.compile(
-    rf"</?(?:a|em|strong|code|span|b|i|s|u|q|abbr|bdi|cite|del|dfn|ins|kbd|mark|ruby|samp|small"
-    rf"|strike|sub|sup|tt|var|wbr){_ATTRIBUTES}"
+_TAG = re.compile(r'</?([a-z0-9]++)(?:>|(?: [a-z-]++="[^"]*+")++>)')
+_GAPS = defaultdict(
+    lambda: " ",
+    dict.fromkeys(
+        """a em strong code span b i s u q abbr bdi cite del dfn ins kbd mark ruby samp small
+        strike sub sup tt var wbr""".split(),
+        "",
+    ),
 )
-_TAG = re.compile(rf"</?\w+{_ATTRIBUTES}")
 _ASIDE = re.compile(r"<(pre|table|figcaption|rt|rp|sup(?=[^>]*><a ))\b.*?(</\1>|\Z)", re.DOTALL)
 _IMAGE = re.compile(r'<img (?:[\w-]+="[^"]*" )*?src="([^"]*)"')
 _OPENING_CHARACTERS = 2000
+_ENOUGH_WORDS = 60
 
 
 def plain_text(html: str) -> str:
-    text = _TAG.sub(" ", _INLINE_TAG.sub("", html))
+    pieces = _TAG.split(html)
+    pieces[1::2] = map(_GAPS.__getitem__, pieces[1::2])
+    text = "".join(pieces)
     if "&" in text:
         text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", " ")
         text = text.replace("&amp;", "&")
@@ -27,10 +34,14 @@ def image_links(html: str) -> list[str]:
 
 
 def opening_prose(html: str, text: str) -> str:
-    """`text`, the plain text of `html`, without the code, tables and captions near its start."""
+    """The start of `text`, the plain text of `html`, without code, tables and captions."""
     if not _ASIDE.search(html, 0, _OPENING_CHARACTERS):
         return text
-    prose = plain_text(
-        _ASIDE.sub(lambda found: "" if found[1] in ("rt", "rp", "sup") else " ", html)
-    )
+    html = _ASIDE.sub(lambda found: "" if found[1] in ("rt", "rp", "sup") else " ", html)
+    end = html.find("<p>", _OPENING_CHARACTERS)
+    if (
+        end < 0
+        or len((prose := plain_text(html[:end])).split(None, _ENOUGH_WORDS)) <= _ENOUGH_WORDS
+    ):
+        prose = plain_text(html)
     return prose if len(prose) >= min(len(text) / 2, 100) else text

@@ -1,6 +1,7 @@
 """The links of posts: resolving, cleaning and comparing them."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote, urlencode, urljoin, urlsplit
 
 from feedloom.domain import limits
@@ -53,6 +54,7 @@ def web_link(reference: str, base: str = "", untracked: bool = True) -> str:
     return _NOT_IN_URLS.sub(lambda found: f"%{ord(found[0]):02X}", link)
 
 
+@lru_cache(maxsize=1024)
 def _untracked(parameters: str) -> str:
     return "&".join(pair for pair in parameters.split("&") if not _TRACKING.fullmatch(pair))
 

@@ -17,6 +17,8 @@ _ACCENTS = re.compile("[\u0300-\u036f\u00ad\ufe00-\ufe0f]")
 _UNSPACED = re.compile(f"[{IDEOGRAPHS}{SOUTHEAST_ASIAN}\uac00-\ud7a3]+")
 _PLUS_PLUS = re.compile(r"\+\+(?<=\w\+\+)")
 _SHARP = re.compile(r"#(?<=[A-Za-z]#)(?!\w)")
+_ASCII = bytes(range(128))
+_FEW_KINDS = 30
 _MOST_TERMS = 32
 _SNIPPET_CHARACTERS = 150
 
@@ -31,9 +33,19 @@ class Term:
 
 def index_words(text: str) -> str:
     """Words without case, accents or punctuation, between spaces."""
-    text = _SHARP.sub("sharp ", _PLUS_PLUS.sub("plusplus ", text))
-    text = _FOREIGN.sub(lambda found: _folded(found[0]), text)
-    return text.encode(errors="ignore").translate(_SEPARATORS).decode()
+    if "#" in text or "+" in text:
+        text = _SHARP.sub("sharp ", _PLUS_PLUS.sub("plusplus ", text))
+    return _without_foreign(text).encode(errors="ignore").translate(_SEPARATORS).decode()
+
+
+def _without_foreign(text: str) -> str:
+    """Most texts have a few accents and dashes, quickest replaced one kind at a time."""
+    kinds = set(text.encode(errors="ignore").translate(None, _ASCII).decode())
+    if len(kinds) > _FEW_KINDS or not all(_short_run(kind).isascii() for kind in kinds):
+        return _FOREIGN.sub(lambda found: _folded(found[0]), text)
+    for kind in kinds:
+        text = text.replace(kind, _short_run(kind))
+    return text
 
 
 def _folded(run: str) -> str:

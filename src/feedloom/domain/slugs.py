@@ -19,7 +19,8 @@ _SPELLINGS = str.maketrans(
 
 def slugify(text: str, fallback: str) -> str:
     text = unaccent(text).lower().translate(_SPELLINGS)
-    text = re.sub(r"(?<=\b[a-z])#(?!\w)", "-sharp", re.sub(r"(?<=\w)\+\+", "pp", text))
+    if "#" in text or "++" in text:
+        text = re.sub(r"(?<=\b[a-z])#(?!\w)", "-sharp", re.sub(r"(?<=\w)\+\+", "pp", text))
     if text.isascii():
         words = re.findall("[a-z0-9]+", text)
     else:

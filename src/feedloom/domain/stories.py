@@ -18,7 +18,7 @@ _SUFFIX = re.compile(r"(.+)\s[-|–—·•»~:/]{1,2}\s(.+)")
 _NEAREST = 50  # rivals tried for each key; more mean a key that tells nothing
 
 
-@dataclass(frozen=True)
+@dataclass
 class Copy:
     """What a post's story is decided by."""
 

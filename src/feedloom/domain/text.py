@@ -23,8 +23,11 @@ _WORD = re.compile(
 PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # Control characters, direction overrides, lone surrogates and non-characters.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
+_HARMLESS_ASCII = b"\t\n\r" + bytes(range(0x20, 0x7F))
+_LONG_TEXT = 300
 _EMAIL = re.compile(r"[<(]?(mailto:)?[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+[>)]?")
 _ASCII_FILLER = (string.punctuation + string.whitespace).encode()
+_SPACE_OR_X = bytes(32 if bytes([byte]).isspace() else 120 for byte in range(256))
 _ASCII_LOWER = bytes(range(256)).lower()
 _GENERAL_PUNCTUATION = re.compile(rb"\xe2[\x80\x81].")
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
@@ -32,6 +35,10 @@ _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 def scrub(text: str) -> str:
     """Drop the characters that a terminal would obey or a database refuse."""
+    if len(text) > _LONG_TEXT:  # most of its bytes are harmless, and quickly dropped
+        rest = text.encode(errors="surrogatepass").translate(None, _HARMLESS_ASCII)
+        if not _UNSAFE.search(rest.decode(errors="surrogatepass")):
+            return text
     return _UNSAFE.sub(_replacement, text)
 
 
@@ -59,7 +66,7 @@ def count_words(text: str) -> int:
     # Wherever such a script matters to the count, it shows early.
     if _UNSPACED.search(text, 0, 500):
         return sum(1 for _ in _WORD.finditer(text))
-    return len(text.encode().split())
+    return (b" " + text.encode().translate(_SPACE_OR_X)).count(b" x")
 
 
 def first_words(text: str, count: int) -> str:
@@ -87,6 +94,8 @@ def fold(text: str) -> str:
 
 def unaccent(text: str) -> str:
     """Lower case without accents on Latin letters. In other scripts, marks spell the word."""
+    if text.isascii():
+        return text.lower()
     text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold())
     return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", text)).translate(PLAIN_LETTERS)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from feedloom.domain.records import PostState
 from feedloom.domain.stories import Copy, evidence, leader
@@ -13,8 +14,7 @@ class Verdict:
     reason: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Decisions:
+class Decisions(NamedTuple):
     """What people have said about a post, or have yet to."""
 
     hidden: bool | None = None  # None if nobody has said

@@ -25,8 +25,9 @@ from feedloom.ingest.dates import parse_date
 from feedloom.ingest.decluttering import declutter
 
 _CUT_SHORT = re.compile(
-    r"(\[(…|\.\.\.)\]|(…|\.\.\.)\s*(?i:read|continue|more)\b|(?i:continue reading|read more\W*$))"
-    r"|(…|\.\.\.)$"
+    r"(?=[\[….cCrR])"  # most places are ruled out by this alone
+    r"(?:(\[(…|\.\.\.)\]|(…|\.\.\.)\s*(?i:read|continue|more)\b|(?i:continue reading|read more\W*$))"
+    r"|(…|\.\.\.)$)"
 )
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}")
 _LEAST_INLINE_PICTURE = 600

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -51,8 +52,9 @@ class Manifest:
             raise self._damaged(f"it names {outside[0]!r}, which is outside the folder")
 
     @property
-    def has_journal(self) -> bool:
-        return self._journal_path.exists()
+    def interrupted(self) -> Collection[str]:
+        """The files that an unfinished build wrote, or was about to."""
+        return self._attempts.keys()
 
     def owns(self, name: str, content: str) -> bool:
         written = self.files.get(name)

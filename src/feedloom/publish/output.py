@@ -50,6 +50,9 @@ class OutputFolder:
         self._settled: dict[str, Written] | None = None  # by a forked process, for its parent
         self._manifest = Manifest(path, output)
         self._offered: dict[str, Written] = {}
+        for folder in () if dry_run else {(path / n).parent for n in self._manifest.interrupted}:
+            for draft in folder.glob(f"{self._drafts}*"):
+                draft.unlink()
 
     def __enter__(self) -> Self:
         return self
@@ -63,12 +66,8 @@ class OutputFolder:
                 if not post or post in renamed or self._keeping.is_withdrawn(post):
                     self._remove(name)
         self._manifest.close()
-        if not self._dry_run and self.path.is_dir():
-            if self._manifest.has_journal:
-                for draft in self.path.glob(f"{self._drafts}*"):
-                    draft.unlink()
-            if error is None:
-                self._manifest.save(self.path / self._drafts)
+        if error is None and not self._dry_run and self.path.is_dir():
+            self._manifest.save(self.path / self._drafts)
 
     def entries(self) -> Mapping[str, Written]:
         return self._manifest.files
@@ -127,18 +126,17 @@ class OutputFolder:
         data = text.encode() if isinstance(text, str) else text
         content = _digest(data)
         path = self._prefix + name
-        present = _digest_of(path)
+        folder = os.path.dirname(path)
+        is_new = not self._dry_run and name not in self._manifest.files and _make_folder(folder)
+        present = None if is_new else _digest_of(path)
         if present is None or (present != content and self._manifest.owns(name, present)):
             self.changes.written.append(name)
             if not self._dry_run:
-                if present is None:
-                    _make_folder(path.rpartition("/" if "/" in name else os.sep)[0])
+                if present is None and not is_new:
+                    _make_folder(folder)
                 offer = self._offered[name]
                 self._manifest.announce(name, content, offer.post, offer.mark)
-                draft = f"{self._prefix}{self._drafts}{os.getpid()}"
-                with open(draft, "wb") as file:
-                    file.write(data)
-                os.replace(draft, path)
+                _replace(path, f"{folder}{os.sep}{self._drafts}{os.getpid()}", data)
         elif present != content and self._has_moved_on(name, content):
             self.changes.kept.append(name)
             return
@@ -204,10 +202,25 @@ def _digest_of(name: str) -> str | None:
     return _digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else "not a file"
 
 
-def _make_folder(name: str) -> None:
+def _make_folder(name: str) -> bool:
+    """False if it was there."""
     try:
         os.mkdir(name)
     except FileExistsError:
-        pass
+        return False
     except FileNotFoundError:
         os.makedirs(name, exist_ok=True)
+    return True
+
+
+def _replace(path: str, draft: str, data: bytes) -> None:
+    """A visitor gets the old file or the new, never half of one."""
+    try:
+        with open(draft, "wb", buffering=0) as file:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[file.write(rest) :]
+    except OSError as error:
+        Path(draft).unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, path) from None
+    os.replace(draft, path)

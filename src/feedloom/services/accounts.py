@@ -105,6 +105,7 @@ def export(site: Site, who: Person) -> bytes:
 def leave(site: Site, reporter: Reporter, who: Person) -> None:
     """Erase the account, the blogs and the posts."""
     _take_out_of_settings(site, who)
+    refresh(site, reporter)  # the database has a copy of the settings
     erasing.erase_member(who.id, datetime.now(UTC))
     refresh(site, reporter)
 

@@ -17,7 +17,6 @@ from feedloom.store import curation
 from feedloom.store.curation import Case
 from feedloom.store.database import writing
 from feedloom.store.posts import text_of
-from feedloom.store.sources import sources_by_id
 
 _CASES_AT_ONCE = 5000
 
@@ -29,15 +28,15 @@ def curate(site: Site, reporter: Reporter) -> None:
         return
     policy = cache(site.policy)
     with reporter.progress("Sorting posts", waiting) as advance:
-        while judged := _judge_some(policy):
-            advance(judged)
+        judged = _CASES_AT_ONCE
+        while judged == _CASES_AT_ONCE:
+            advance(judged := _judge_some(policy))
 
 
 def _judge_some(policy: Policies) -> int:
     with writing():
-        sources = sources_by_id()
-        arrivals = curation.pending_cases(sources, _CASES_AT_ONCE)
-        cases = {c.copy.number: c for c in (*curation.related_cases(arrivals, sources), *arrivals)}
+        arrivals = curation.pending_cases(_CASES_AT_ONCE)
+        cases = {c.copy.number: c for c in (*curation.related_cases(arrivals), *arrivals)}
         settled = {case.copy.number for case in arrivals}
         disturbed = {case.story for case in arrivals} - {None}
         judged = []
@@ -103,7 +102,7 @@ def _verdicts(story: Sequence[Case], policy: Policies) -> dict[int, Verdict]:
             title=case.copy.title,
             url=case.url,
             author=case.author or case.copy.source.author,
-            tags=tuple(case.tags),
+            tags=case.tags,
             read_text=partial(text_of, case.copy.number),
         )
         placing = place(subject, policy(case.copy.source.key, case.copy.source.collections))

@@ -7,6 +7,7 @@ from feedloom.domain.errors import DatabaseError
 from feedloom.services.schedule import next_fetch
 from feedloom.store import sources as stored
 from feedloom.store.database import disconnect, plain_errors
+from feedloom.store.workers import count_workers
 
 
 def health(site: Site) -> dict[str, object]:
@@ -14,6 +15,7 @@ def health(site: Site) -> dict[str, object]:
     try:
         with plain_errors():
             sources, pauses = [s for s in stored.all_sources() if s.listed], stored.pauses()
+            workers = count_workers()
     except DatabaseError:
         return {"ok": False}
     finally:
@@ -24,5 +26,6 @@ def health(site: Site) -> dict[str, object]:
         "ok": True,
         "sources": len(sources),
         "failing": sum(bool(source.polling.error) for source in sources),
+        "workers": workers,
         "overdue_seconds": max(int((now - due).total_seconds()), 0),
     }

@@ -2,30 +2,52 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from feedloom.config.reading import parse_settings
 from feedloom.config.site import Site, load_site
+from feedloom.domain.digests import digest
 from feedloom.domain.text import counted
 from feedloom.services.archive import take_in
 from feedloom.services.curate import curate
 from feedloom.services.reporting import Reporter
-from feedloom.store import schema
+from feedloom.store import markers, schema
 from feedloom.store.database import connected
 from feedloom.store.listing import apply_settings, name_blogs
 
 
 @contextmanager
-def opened(site: Site, reporter: Reporter) -> Iterator[Site]:
+def connected_to(site: Site, reporter: Reporter) -> Iterator[None]:
     with connected(site):
         if backup := schema.ensure_schema(site):
             reporter.notice(f"Upgraded the database. A copy of the old one is in {backup}")
+        yield
+
+
+@contextmanager
+def opened(site: Site, reporter: Reporter) -> Iterator[Site]:
+    with connected_to(site, reporter):
         yield refresh(site, reporter)
 
 
 def refresh(site: Site, reporter: Reporter) -> Site:
     """Read the settings again, take in the archive's news, and judge the posts that wait."""
-    return catch_up(load_site(site.root, site), reporter)
+    if not site.is_shared:
+        return catch_up(load_site(site.root, site), reporter)
+    name_blogs()
+    curate(site := shared_settings(site), reporter)
+    return site
+
+
+def shared_settings(site: Site) -> Site:
+    """With the settings that were last applied to the database."""
+    text = markers.get(markers.SETTINGS_TEXT) or ""
+    if text == site.text:
+        return site
+    settings = parse_settings(text, site.settings_file)
+    return replace(site, settings=settings, text=text, digest=digest(text))
 
 
 def catch_up(site: Site, reporter: Reporter) -> Site:

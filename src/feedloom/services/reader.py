@@ -16,6 +16,8 @@ from feedloom.store import reading, search
 from feedloom.store.posts import html_of, posts_numbered, story_of
 from feedloom.store.sources import all_sources
 
+_POSTS_AT_ONCE = 4000
+
 
 @dataclass(frozen=True, slots=True)
 class Page:
@@ -45,7 +47,7 @@ def browse(
 def find(site: Site, reporter: Reporter, terms: list[Term], limit: int | None) -> Page:
     if waiting := search.count_unindexed():
         with reporter.progress("Indexing posts", waiting) as advance:
-            while indexed := search.index_some():
+            while indexed := search.index_some(_POSTS_AT_ONCE):
                 advance(indexed)
     profile = current(site)
     found = reading.visible(profile, search.find(terms))

@@ -7,8 +7,11 @@ from urllib.parse import urlsplit
 
 from feedloom.config.site import Site
 from feedloom.domain.addresses import feed_address
+from feedloom.domain.digests import digest
 from feedloom.domain.polling import next_poll
 from feedloom.domain.records import Source
+
+_BUCKETS = 32
 
 
 def paused_until(source: Source, pauses: Mapping[str, datetime]) -> datetime | None:
@@ -19,6 +22,14 @@ def paused_until(source: Source, pauses: Mapping[str, datetime]) -> datetime | N
         with suppress(ValueError):
             hosts.append(urlsplit(feed_address(url)).hostname or "")
     return max((pauses[host] for host in hosts if host in pauses), default=None)
+
+
+def bucket_of(source: Source) -> int:
+    """All sources on one domain are in one bucket, which one worker has at a time."""
+    from feedloom.ingest.politeness import domain_of
+
+    url = source.polling.served_from or source.polling.fetch_url or feed_address(source.url)
+    return int(digest(domain_of(urlsplit(url).hostname or "")), 16) % _BUCKETS
 
 
 def next_fetch(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -13,7 +13,7 @@ from feedloom.services.locks import exclusively
 from feedloom.services.opening import refresh
 from feedloom.services.poller import Polled, polling
 from feedloom.services.reporting import Reporter
-from feedloom.services.schedule import next_fetch, paused_until
+from feedloom.services.schedule import bucket_of, next_fetch, paused_until
 from feedloom.services.sources import find_source
 from feedloom.store import sources as stored
 
@@ -42,12 +42,19 @@ class SyncReport:
 
 
 def sync(
-    site: Site, reporter: Reporter, only: Sequence[str] = (), force: bool = False
+    site: Site,
+    reporter: Reporter,
+    only: Sequence[str] = (),
+    force: bool = False,
+    bucket: int | None = None,
 ) -> SyncReport:
+    """A worker gives the `bucket` whose lock it holds."""
     # A second sync waits, and then finds little due, rather than asking every server again.
-    with exclusively(site, "sync", reporter):
+    with exclusively(site, "sync", reporter) if bucket is None else nullcontext():
         now = datetime.now(UTC)
         sources = [source for source in stored.all_sources() if source.polled]
+        if bucket is not None:
+            sources = [source for source in sources if bucket_of(source) == bucket]
         chosen = {find_source(text, sources).id for text in only} or {s.id for s in sources}
         pauses = stored.pauses()
         due = [
@@ -103,7 +110,7 @@ def _first_error() -> Iterator[None]:
 
 def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport:
     now = datetime.now(UTC)
-    sources = [source for source in stored.all_sources() if source.id in chosen]
+    sources = [source for source in stored.sources_by_id(chosen).values() if source.id in chosen]
     pauses = stored.pauses()
     failed = sum(bool(polled.error) for polled in polls)
     fetched = sum(polled.changed for polled in polls)

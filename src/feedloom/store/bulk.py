@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from operator import itemgetter
+from sys import intern
 from typing import Any, TypeVar
 
 import msgspec
@@ -24,6 +26,24 @@ def raw_rows(query: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
         cursor.execute(*query.query.get_compiler("default").as_sql())
         while rows := cursor.fetchmany(2000):
             yield from rows
+
+
+def rows_where(
+    model: type[models.Model], column: str, values: Sequence[str], wanted: str
+) -> Iterator[tuple[Any, ...]]:
+    """The ORM takes longer to write a long IN clause than the database to answer it."""
+    with connections["default"].cursor() as cursor:
+        for some in chunks(values):
+            among = ", ".join(["%s"] * len(some))
+            table = model._meta.db_table
+            cursor.execute(f"SELECT {wanted} FROM {table} WHERE {column} IN ({among})", list(some))
+            yield from cursor.fetchall()
+
+
+@lru_cache(maxsize=50_000)
+def texts_in(*arrays: str) -> tuple[str, ...]:
+    """Of these JSON arrays. Equal ones share their memory."""
+    return tuple(dict.fromkeys(intern(w) for array in arrays for w in msgspec.json.decode(array)))
 
 
 def insert(model: type[models.Model], rows: Sequence[Row], database: str = "default") -> None:
@@ -60,8 +80,9 @@ def _execute(
     columns = []
     for name in names:
         given = name in rows[0]
-        values = [row[name] for row in rows] if given else [fields[name].get_default()] * len(rows)
-        adapt = adapters.get(fields[name].get_internal_type())
-        columns.append(list(map(adapt, values)) if adapt else values)
+        values = list(map(itemgetter(name), rows)) if given else [fields[name].get_default()]
+        if adapt := adapters.get(fields[name].get_internal_type()):
+            values = list(map(adapt, values))
+        columns.append(values if given else values * len(rows))
     with connection.cursor() as cursor:
         cursor.executemany(sql, list(zip(*columns, strict=True)))

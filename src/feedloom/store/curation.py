@@ -1,15 +1,24 @@
 """The posts that wait to be judged, the posts that they may be copies of, and the verdicts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import namedtuple
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC
 
 from django.db.models import Q, QuerySet
 
 from feedloom.domain.links import link_key
-from feedloom.domain.records import Source
 from feedloom.domain.stories import Copy
 from feedloom.domain.verdicts import Decisions, Verdict
 from feedloom.store import bulk, models
+from feedloom.store.sources import sources_by_id
+
+_Row = namedtuple(
+    "_Row",
+    "id source title link_key canonical_url text_key words teaser excerpt published dated "
+    "first_seen title_hash stem_hash digest url author tags hidden revision uid slug story "
+    "by_author apart added_tags held",
+)
 
 
 @dataclass(slots=True)
@@ -21,7 +30,7 @@ class Case:
     digest: str
     url: str
     author: str
-    tags: list[str]
+    tags: tuple[str, ...]
     decisions: Decisions
     revision: str
     uid: str
@@ -34,29 +43,29 @@ def count_pending() -> int:
     return models.Post.objects.filter(pending=True).count()
 
 
-def pending_cases(sources: Mapping[int, Source], most: int) -> list[Case]:
+def pending_cases(most: int) -> list[Case]:
     """Oldest first, in an order that does not depend on which server answered first."""
     waiting = models.Post.objects.filter(pending=True).order_by("published", "digest", "source")
-    return _cases(waiting[:most], sources)
+    return _cases(waiting[:most])
 
 
-def related_cases(cases: Sequence[Case], sources: Mapping[int, Source]) -> list[Case]:
+def related_cases(cases: Sequence[Case]) -> list[Case]:
     """The other posts with a title like theirs, and the rest of the stories of both."""
     hashes = list({key for case in cases for key in case.title_hashes if key})
     numbers = {case.copy.number for case in cases}
     stories = {case.story for case in cases}
     related = set()
-    for some in bulk.chunks(hashes):
-        alike = _named(Q(title_hash__in=some) | Q(stem_hash__in=some))
-        for number, story in alike.values_list("id", "story"):
-            related.add(number)
-            stories.add(story)
+    for column in ("title_hash", "stem_hash"):
+        for number, story, uid in bulk.rows_where(models.Post, column, hashes, "id, story, uid"):
+            if uid:
+                related.add(number)
+                stories.add(story)
     for some in bulk.chunks(list(filter(None, stories))):
         related.update(_named(Q(story__in=some)).values_list("id", flat=True))
     return [
         case
         for ids in bulk.chunks(sorted(related - numbers))
-        for case in _cases(models.Post.objects.filter(id__in=ids).order_by("id"), sources)
+        for case in _cases(models.Post.objects.filter(id__in=ids).order_by("id"))
     ]
 
 
@@ -65,11 +74,7 @@ def _named(condition: Q) -> QuerySet[models.Post]:
 
 
 def taken_slugs(slugs: Iterable[str]) -> set[str | None]:
-    return {
-        slug
-        for some in bulk.chunks(list(slugs))
-        for slug in models.Post.objects.filter(slug__in=some).values_list("slug", flat=True)
-    }
+    return {slug for (slug,) in bulk.rows_where(models.Post, "slug", list(slugs), "slug")}
 
 
 def save_verdicts(judged: Iterable[tuple[Case, Verdict]], settled: set[int]) -> None:
@@ -90,14 +95,9 @@ def save_verdicts(judged: Iterable[tuple[Case, Verdict]], settled: set[int]) -> 
     bulk.update(models.Post, [row for row in rows if row["id"] not in settled])
 
 
-def _cases(query: QuerySet[models.Post], sources: Mapping[int, Source]) -> list[Case]:
-    rows = query.values_list(
-        *("id", "source", "title", "link_key", "canonical_url", "text_key", "words", "teaser"),
-        *("excerpt", "published", "dated", "first_seen", "title_hash", "stem_hash"),
-        *("digest", "url", "author", "tags", "hidden", "revision", "uid", "slug", "story"),
-        *("by_author", "apart", "added_tags", "held"),
-        named=True,
-    )
+def _cases(query: QuerySet[models.Post]) -> list[Case]:
+    rows = list(map(_Row._make, bulk.raw_rows(query.values_list(*_Row._fields))))
+    sources = sources_by_id({row.source for row in rows})
     return [
         Case(
             copy=Copy(
@@ -110,16 +110,16 @@ def _cases(query: QuerySet[models.Post], sources: Mapping[int, Source]) -> list[
                 words=row.words,
                 teaser=row.teaser,
                 excerpt=row.excerpt,
-                published=row.published,
+                published=row.published.replace(tzinfo=UTC),
                 dated=row.dated,
-                first_seen=row.first_seen,
+                first_seen=row.first_seen.replace(tzinfo=UTC),
                 lost_title=None if row.revision else (row.title_hash, row.stem_hash or ""),
             ),
             title_hashes=(row.title_hash, row.stem_hash),
             digest=row.digest,
             url=row.url,
             author=row.author,
-            tags=row.tags + row.added_tags,
+            tags=bulk.texts_in(row.tags, row.added_tags),
             decisions=Decisions(row.hidden, row.by_author, row.apart, row.held),
             revision=row.revision,
             uid=row.uid,

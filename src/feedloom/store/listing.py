@@ -22,6 +22,8 @@ from feedloom.store.database import writing
 from feedloom.store.sources import all_sources, as_sources
 from feedloom.store.writer import known_posts
 
+_SETTINGS_REMEMBERED = 1000
+
 
 def apply_settings(site: Site, today: date) -> list[Source]:
     """Returns the sources that were listed until now, and no longer are."""
@@ -57,6 +59,9 @@ def apply_settings(site: Site, today: date) -> list[Source]:
         for ids in bulk.chunks(changed + [source.id for source in dropped]):
             models.Post.objects.filter(source__in=ids).update(pending=True, ever_listed=True)
         markers.put(markers.SETTINGS, site.digest)
+        markers.put(markers.SETTINGS_TEXT, site.text)
+        past = (markers.get(markers.PAST_SETTINGS) or "").split()
+        markers.put(markers.PAST_SETTINGS, " ".join([*past[-_SETTINGS_REMEMBERED:], site.digest]))
     return dropped
 
 

@@ -5,6 +5,8 @@ import secrets
 from feedloom.store import models
 
 SETTINGS = "settings"
+SETTINGS_TEXT = "settings text"
+PAST_SETTINGS = "past settings"  # their digests, the newest last
 ARCHIVE = "archive"
 DECISIONS = "decisions"
 

@@ -168,8 +168,10 @@ class Post(models.Model):
         constraints = [models.UniqueConstraint(fields=["slug"], name="post_slug")]
         indexes = [
             models.Index(fields=["title_hash"], name="post_title"),
-            models.Index(fields=["stem_hash"], name="post_stem"),
-            models.Index(fields=["story"], name="post_story"),
+            models.Index(
+                fields=["stem_hash"], condition=Q(stem_hash__isnull=False), name="post_stem"
+            ),
+            models.Index(fields=["story"], condition=Q(story__isnull=False), name="post_story"),
             models.Index(fields=["search_row"], name="post_search_row"),
             models.Index(fields=["published"], condition=Q(pending=True), name="post_pending"),
         ]

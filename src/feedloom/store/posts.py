@@ -4,7 +4,6 @@ import re
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
 from itertools import islice
 from operator import attrgetter
 from sys import intern
@@ -18,7 +17,7 @@ from feedloom.domain.html_text import plain_text
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Enclosure, Post, PostRef, PostState, Source, post_stamp
 from feedloom.store import markers, models
-from feedloom.store.bulk import chunks, raw_rows
+from feedloom.store.bulk import chunks, raw_rows, texts_in
 from feedloom.store.database import writing
 from feedloom.store.sources import sources_by_id
 
@@ -81,7 +80,7 @@ def _post(row: Any, source: Source) -> Post:
         first_seen=row.first_seen.replace(tzinfo=UTC),
         dated=row.dated,
         rank=row.rank,
-        tags=_words(row.tags, row.added_tags),
+        tags=texts_in(row.tags, row.added_tags),
         language=row.language,
         image=row.image,
         enclosures=_ENCLOSURES.decode(row.enclosures),
@@ -93,23 +92,17 @@ def _post(row: Any, source: Source) -> Post:
         revision=_revision(row.revision, row.added_tags),
         state=PostState(row.state),
         reason=row.reason,
-        collections=_words(row.collections),
+        collections=texts_in(row.collections),
         story=row.story or "",
-        added_tags=_words(row.added_tags),
+        added_tags=texts_in(row.added_tags),
         hidden=bool(row.hidden),
         by_author=row.by_author,
         apart=row.apart,
     )
 
 
-@lru_cache(maxsize=50_000)
-def _words(*arrays: str) -> tuple[str, ...]:
-    """The texts in these JSON arrays. Equal ones share their memory."""
-    return tuple(dict.fromkeys(intern(w) for array in arrays for w in msgspec.json.decode(array)))
-
-
 def _revision(revision: str, added_tags: str) -> str:
-    return revision if added_tags == "[]" else digest(revision, _words(added_tags))
+    return revision if added_tags == "[]" else digest(revision, texts_in(added_tags))
 
 
 def published_refs() -> tuple[list[PostRef], dict[int, Source]]:
@@ -123,7 +116,7 @@ def published_refs() -> tuple[list[PostRef], dict[int, Source]]:
         PostRef(
             *(n, uid, slug, source, rank),
             post_stamp(uid, slug, rank, _revision(revision, added), teaser, stamps[source]),
-            *(state == "shown", story or "", _words(tags, added), _words(within)),
+            *(state == "shown", story or "", texts_in(tags, added), texts_in(within)),
         )
         for n, uid, slug, source, rank, revision, teaser, state, story, tags, added, within in rows
         if uid and source in stamps

@@ -33,6 +33,7 @@ def migrate(site: Site) -> tuple[int, Path | None]:
         backup = None
         if not is_postgres():
             with connection.cursor() as cursor:
+                cursor.execute("PRAGMA page_size=16384")  # so that most posts fit in one
                 cursor.execute("PRAGMA journal_mode=WAL")
             if missing and _holds_data():
                 snapshot_sqlite(backup := backup_path(site, "before-upgrade"))

@@ -6,6 +6,9 @@ index is made anew once most rows are stale.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import Any
 
 from django.db import connection
 
@@ -14,13 +17,16 @@ from feedloom.domain.searching import Term, index_words
 from feedloom.store import bulk, models
 from feedloom.store.database import is_postgres, writing
 
-_POSTS_AT_ONCE = 250
+_ROWS_IN_A_STATEMENT = 300
 _MOST_CHARACTERS = 200_000  # a tsvector holds a megabyte
 
 _INSERT = {
-    "sqlite": "INSERT INTO post_words (rowid, title, text) VALUES (%s, %s, %s)",
-    "postgresql": """INSERT INTO post_words
-        VALUES (%s, setweight(to_tsvector('simple', %s), 'A') || to_tsvector('simple', %s))""",
+    "sqlite": "INSERT INTO post_words (rowid, title, text) VALUES ",
+    "postgresql": "INSERT INTO post_words VALUES ",
+}
+_ROW = {
+    "sqlite": "(%s, %s, %s)",
+    "postgresql": "(%s, setweight(to_tsvector('simple', %s), 'A') || to_tsvector('simple', %s))",
 }
 _FIND = {
     "sqlite": """SELECT post.id FROM post_words
@@ -36,7 +42,7 @@ def count_unindexed() -> int:
     return models.Post.objects.filter(search_row=None).count()
 
 
-def index_some() -> int:
+def index_some(most: int = 250) -> int:
     """Returns how many posts were indexed; 0 once there are none left."""
     if not models.Post.objects.filter(search_row=None).exists():
         return 0
@@ -46,16 +52,24 @@ def index_some() -> int:
         if last > 2 * models.Post.objects.count():
             clear_index()
             last = 0
-        waiting = models.Post.objects.filter(search_row=None)[:_POSTS_AT_ONCE]
-        posts = waiting.values_list("id", "title", "author", "tags", "added_tags", "body__html")
-        rows, numbers = [], []
-        for row, (number, title, author, tags, added, html) in enumerate(posts, start=last + 1):
-            text = " ".join((plain_text(html)[:_MOST_CHARACTERS], author, *tags, *added))
-            rows.append((row, index_words(title), index_words(text)))
-            numbers.append({"id": number, "search_row": row})
-        cursor.executemany(_INSERT[connection.vendor], rows)
-        bulk.update(models.Post, numbers)
-    return len(rows)
+        waiting = models.Post.objects.filter(search_row=None)[:most]
+        columns = ("id", "title", "author", "tags", "added_tags", "body__html")
+        posts = list(enumerate(bulk.raw_rows(waiting.values_list(*columns)), start=last + 1))
+        # One statement for many rows frees the interpreter, to find the words of the next ones.
+        with ThreadPoolExecutor(1) as helper:
+            for rows in helper.map(_words_of, bulk.chunks(posts, _ROWS_IN_A_STATEMENT)):
+                values = ", ".join([_ROW[connection.vendor]] * len(rows))
+                cursor.execute(_INSERT[connection.vendor] + values, list(chain(*rows)))
+        bulk.update(models.Post, [{"id": post[0], "search_row": row} for row, post in posts])
+    return len(posts)
+
+
+def _words_of(posts: Sequence[tuple[int, tuple[Any, ...]]]) -> list[tuple[int, str, str]]:
+    rows = []
+    for row, (_, title, author, tags, added_tags, html) in posts:
+        text = (plain_text(html)[:_MOST_CHARACTERS], author, *bulk.texts_in(tags, added_tags))
+        rows.append((row, index_words(title), index_words(" ".join(text))))
+    return rows
 
 
 def clear_index() -> None:

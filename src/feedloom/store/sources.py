@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from operator import itemgetter
+from typing import Any
 
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.db.models import Count, DateTimeField, Exists, Max, OuterRef, QuerySet
 
 from feedloom.domain.records import Blog, Polling, Source
 from feedloom.store import models
+from feedloom.store.bulk import raw_rows, texts_in
 from feedloom.store.database import writing
 
 BLOG_FIELDS = tuple(field.name for field in fields(Blog))
@@ -18,6 +20,7 @@ _OWN_FIELDS = (
     *("added_by", "former_keys", "last_fetched_at", "claimed_until"),
     *("slug", "member_id", "submitted", "decided_at", "hold"),
 )
+_TIMES = [f.name for f in models.Source._meta.fields if isinstance(f, DateTimeField)]
 _FEW = 900
 _blog_values = itemgetter(*BLOG_FIELDS)
 _polling_values = itemgetter(*POLLING_FIELDS)
@@ -43,30 +46,37 @@ def sources_by_id(ids: Collection[int] | None = None) -> dict[int, Source]:
 def as_sources(query: QuerySet[models.Source]) -> list[Source]:
     follows = models.Follow.objects.filter(source=OuterRef("id"), active=True)
     rows = query.order_by("id").annotate(followed=Exists(follows))
+    columns = (*_OWN_FIELDS, *BLOG_FIELDS, *POLLING_FIELDS)
     return [
-        Source(
-            id=row["id"],
-            key=row["key"],
-            url=row["url"],
-            given_name=row["given_name"],
-            member=row["member__name"] or "",
-            collections=tuple(row["collections"]),
-            listed=row["listed"],
-            followed=row["followed"],
-            added_by=row["added_by"],
-            former_keys=tuple(row["former_keys"]),
-            last_fetched_at=row["last_fetched_at"],
-            claimed_until=row["claimed_until"],
-            slug=row["slug"],
-            member_id=row["member_id"],
-            submitted=row["submitted"],
-            decided_at=row["decided_at"],
-            hold=row["hold"],
-            blog=Blog(*_blog_values(row)),
-            polling=Polling(*_polling_values(row)),
-        )
-        for row in rows.values(*_OWN_FIELDS, *BLOG_FIELDS, *POLLING_FIELDS)
+        _source(dict(zip(columns, row, strict=True)))
+        for row in raw_rows(rows.values_list(*columns))
     ]
+
+
+def _source(row: dict[str, Any]) -> Source:
+    for name in _TIMES:
+        row[name] = row[name] and row[name].replace(tzinfo=UTC)
+    return Source(
+        id=row["id"],
+        key=row["key"],
+        url=row["url"],
+        given_name=row["given_name"],
+        member=row["member__name"] or "",
+        collections=texts_in(row["collections"]),
+        listed=row["listed"],
+        followed=bool(row["followed"]),
+        added_by=row["added_by"],
+        former_keys=texts_in(row["former_keys"]),
+        last_fetched_at=row["last_fetched_at"],
+        claimed_until=row["claimed_until"],
+        slug=row["slug"],
+        member_id=row["member_id"],
+        submitted=row["submitted"],
+        decided_at=row["decided_at"],
+        hold=row["hold"],
+        blog=Blog(*_blog_values(row)),
+        polling=Polling(*_polling_values(row)),
+    )
 
 
 def claim(source: Source, now: datetime, until: datetime) -> bool:

@@ -127,8 +127,8 @@ def _block(found: re.Match[str]) -> str:
 def _tokens(syntax: _Syntax) -> re.Pattern[str]:
     keywords = "|".join(syntax.keywords.split())
     return re.compile(
-        rf"(?P<comment>{syntax.comment})|(?P<string>{syntax.string})"
-        rf"|(?<![\w.-])(?:(?P<number>\d[\w.]*+)|(?P<keyword>{keywords})\b)"
+        rf"\b(?<![\w.-])(?:(?P<number>\d[\w.]*+)|(?P<keyword>{keywords})\b)"
+        rf"""|(?=[#/"'`;&-])(?:(?P<comment>{syntax.comment})|(?P<string>{syntax.string}))"""
     )
 
 

@@ -14,6 +14,7 @@ from feedloom.publish.site.viewing import Views
 from feedloom.publish.site.views import Link, Month, folder_path
 
 _FEED_POSTS = 50
+_SECTION_FEED_POSTS = 10
 _FRONT_TAGS = 14
 _FRONT_BLOGS = 8
 _MOST_TAGS = 400
@@ -29,7 +30,13 @@ def section(
 
 
 def feed_of(folder: str, title: str, posts: Sequence[PostRef]) -> Page:
-    return Page(f"{folder}/feed.xml", "feed.xml", {"title": title}, posts[:LATEST], with_text=True)
+    return Page(
+        f"{folder}/feed.xml",
+        "feed.xml",
+        {"title": title},
+        posts[:_SECTION_FEED_POSTS],
+        with_text=True,
+    )
 
 
 class Lists:

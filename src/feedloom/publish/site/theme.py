@@ -16,11 +16,13 @@ from feedloom.domain.errors import FeedloomError
 from feedloom.domain.times import utc_text
 from feedloom.publish.opml import opml
 from feedloom.publish.site.colours import readable
+from feedloom.publish.site.compiling import Environment
 from feedloom.publish.site.front import unfolded
 from feedloom.publish.site.highlighting import highlight
 from feedloom.publish.site.own_files import page_html
 from feedloom.publish.site.programs import embed_rows, json_feed, urn
 from feedloom.publish.site.views import Month, PostView
+from feedloom.publish.stamps import renderer_stamp
 
 _BUILT_IN = Path(__file__).with_name("templates")
 _MONTHS = "January February March April May June July August September October November December"
@@ -28,9 +30,10 @@ _MONTHS = "January February March April May June July August September October N
 
 class Theme:
     def __init__(self, site: Site, own_folder: Path | None, about: Mapping[str, object]) -> None:
-        (compiled := site.state_folder / "templates").mkdir(exist_ok=True)
+        compiled = site.state_folder / "templates" / renderer_stamp("site")
+        compiled.mkdir(parents=True, exist_ok=True)
         self._own_folder = own_folder
-        self._templates = jinja2.Environment(
+        self._templates = Environment(
             loader=jinja2.ChoiceLoader(
                 [
                     jinja2.FileSystemLoader(own_folder or [], encoding="utf-8-sig"),
@@ -48,8 +51,7 @@ class Theme:
         )
         self._pieces: dict[tuple[object, ...], Markup] = {}
         self._get = cache(self._templates.get_template)
-        # Jinja copies its globals for every page and piece, so those that go unused are left out.
-        self._templates.globals = {"site": about, "piece": self._piece, "range": range}
+        self._templates.globals["site"] = about
         spell = _speller(site.settings.language)
         self._templates.filters.update(
             avatar=cache(
@@ -64,6 +66,10 @@ class Theme:
             month_name=lambda month: spell(date(month.year, month.number, 1), "MMMM"),
             month=lambda day: Month(day.year, day.month),
             highlight=_body,
+            piece=self._piece,
+            pieces=lambda template, root, posts: Markup(
+                "".join([self._piece(template, root, post) for post in posts])
+            ),
             readable=readable,
             unfolded=unfolded,
             urn=urn,

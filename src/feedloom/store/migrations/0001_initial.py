@@ -319,11 +319,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="post",
-            index=models.Index(fields=["stem_hash"], name="post_stem"),
+            index=models.Index(
+                condition=models.Q(("stem_hash__isnull", False)),
+                fields=["stem_hash"],
+                name="post_stem",
+            ),
         ),
         migrations.AddIndex(
             model_name="post",
-            index=models.Index(fields=["story"], name="post_story"),
+            index=models.Index(
+                condition=models.Q(("story__isnull", False)), fields=["story"], name="post_story"
+            ),
         ),
         migrations.AddIndex(
             model_name="post",

@@ -4,7 +4,9 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 _STATEMENTS = {
     "sqlite": [
-        "CREATE VIRTUAL TABLE post_words USING fts5(title, text, content='', tokenize=ascii)"
+        "CREATE VIRTUAL TABLE post_words USING fts5(title, text, content='', tokenize=ascii)",
+        "INSERT INTO post_words (post_words, rank) VALUES ('hashsize', 16000000)",
+        "INSERT INTO post_words (post_words, rank) VALUES ('automerge', 16)",
     ],
     "postgresql": [
         "CREATE TABLE post_words (rowid bigint PRIMARY KEY, vector tsvector NOT NULL)",

@@ -1,0 +1,1 @@
+"""Shares the polling among machines, through Procrastinate and PostgreSQL."""

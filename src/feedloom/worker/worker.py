@@ -1,0 +1,89 @@
+"""A worker: offers the buckets that are due, and syncs those that the queue hands it."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+
+import psycopg
+from procrastinate.exceptions import ProcrastinateException
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.text import counted, one_line
+from feedloom.services.poller import DatabaseThread
+from feedloom.services.reporting import Reporter
+from feedloom.services.sharing import SharedSite, due_buckets
+from feedloom.services.sync import SyncReport, sync
+from feedloom.store import workers
+from feedloom.store.database import disconnect, plain_errors
+from feedloom.worker.queue import Queue
+
+_TICK_SECONDS = 2
+
+
+class Worker:
+    def __init__(
+        self, site: Site, reporter: Reporter, synced: Callable[[SyncReport], None]
+    ) -> None:
+        self._shared = SharedSite(site, reporter)
+        self._site = self._shared.current()
+        self._reporter, self._synced = reporter, synced
+        self._database = DatabaseThread()
+        self._problem = ""
+        logging.getLogger("psycopg.pool").setLevel(logging.CRITICAL)  # we say it once, plainly
+        logging.getLogger("procrastinate").setLevel(logging.CRITICAL)
+
+    async def run(self, jobs_at_once: int) -> None:
+        """Until SIGINT or SIGTERM, after which the jobs under way are finished."""
+        task = asyncio.create_task(self._keep_working(jobs_at_once))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        with suppress(asyncio.CancelledError):
+            await task
+        self._database.close()
+
+    async def _keep_working(self, jobs_at_once: int) -> None:
+        while True:
+            try:
+                await self._work(jobs_at_once)
+            except* (FeedloomError, ProcrastinateException, psycopg.Error) as errors:
+                self._note(errors.exceptions[0])
+            await asyncio.sleep(_TICK_SECONDS)
+
+    async def _work(self, jobs_at_once: int) -> None:
+        queue = Queue(self._site.environment.database_url, self._sync)
+        await asyncio.to_thread(queue.create_tables)
+        async with queue.app.open_async(), asyncio.TaskGroup() as tasks:
+            working = tasks.create_task(queue.work(jobs_at_once))
+            while not working.done():
+                buckets = await self._database.call(self._due)
+                if self._problem:
+                    self._problem = ""
+                    self._reporter.notice("Working again.")
+                if freed := await queue.free_stalled():
+                    self._reporter.notice(f"Took over {counted(freed, 'job')} of a dead worker.")
+                await queue.offer(buckets)
+                await asyncio.sleep(_TICK_SECONDS)
+
+    def _due(self) -> list[int]:
+        workers.report_for_duty()
+        self._site = self._shared.current()
+        return due_buckets(self._site)
+
+    def _sync(self, bucket: int) -> None:
+        try:
+            with plain_errors():
+                self._synced(sync(self._site, self._reporter, bucket=bucket))
+        except (FeedloomError, OSError) as error:
+            self._note(error)
+        except Exception:
+            logging.getLogger(__name__).exception("A job failed.")  # the queue would say nothing
+        finally:
+            disconnect()
+
+    def _note(self, error: BaseException) -> None:
+        if not self._problem:
+            self._problem = one_line(str(error.__cause__ or error), 300)
+            self._reporter.notice(f"Waiting, after this failure: {self._problem}")
