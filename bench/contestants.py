@@ -85,7 +85,7 @@ class Hugo:
         "single.html": "<title>{{ .Title }}</title><h1>{{ .Title }}</h1>{{ .Content }}",
         "list.html": '{{ range .Pages }}<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ end }}',
     }
-    _SETTINGS = "[services.rss]\nlimit = 50\n[security]\nallowContent = ['.*']\n"
+    _SETTINGS = "[security]\nallowContent = ['.*']\n"
 
     def __init__(self, folder: Path, posts: list[dict]) -> None:
         self._folder, self._count = folder, len(posts)
@@ -101,7 +101,7 @@ class Hugo:
             (folder / f"content/posts/{post['slug']}.html").write_text(f"{head}\n{post['html']}")
 
     def build(self, memory: bool = False) -> Measure:
-        program = Path(hugo.__file__).with_name("binaries") / "hugo"
+        program = Path(hugo.__path__[0]) / "binaries/hugo"
         result = measure(program, "--source", self._folder, memory=memory)
         if len(list(self._folder.glob("public/posts/*/index.html"))) != self._count:
             sys.exit("Hugo did not build a page for each post.")

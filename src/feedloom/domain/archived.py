@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import NamedTuple
 
 from feedloom.domain.ledger import Ruling
 from feedloom.domain.records import Blog, Enclosure
@@ -57,13 +58,12 @@ class ArchivedPost:
     added_tags: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Stamped:
+class Stamped(NamedTuple):
     """Enough of a post to tell whether the archive has it as it is."""
 
     number: int
     id: str
-    day: date
+    day: str  # in UTC
     stamp: str
     frozen: bool  # its source is unlisted: what a reader's follow brings since is not published
 

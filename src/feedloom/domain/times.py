@@ -4,4 +4,4 @@ from datetime import UTC, datetime
 
 
 def utc_text(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    return moment.astimezone(UTC).isoformat()[:19] + "Z"

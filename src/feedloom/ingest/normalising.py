@@ -26,7 +26,8 @@ from feedloom.ingest.decluttering import declutter
 
 _CUT_SHORT = re.compile(
     r"(?=[\[….cCrR])"  # most places are ruled out by this alone
-    r"(?:(\[(…|\.\.\.)\]|(…|\.\.\.)\s*(?i:read|continue|more)\b|(?i:continue reading|read more\W*$))"
+    r"(?:(\[(…|\.\.\.)\]|(…|\.\.\.)\s*(?i:read|continue|more)\b|"
+    r"(?i:continue reading|read more\W*$))"
     r"|(…|\.\.\.)$)"
 )
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}")

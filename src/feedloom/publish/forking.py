@@ -1,5 +1,6 @@
 """Spreads a large build over the cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -47,6 +48,7 @@ def forked(work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[R]:
             except (FeedloomError, OSError) as error:
                 return results.send(error)
 
+    gc.freeze()  # or each child's collector would touch, and so copy, all of the memory
     processes = []
     done = 0
     try:
@@ -69,6 +71,7 @@ def forked(work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[R]:
                 done += 1
                 yield result
     finally:
+        gc.unfreeze()
         for process in processes:
             process.kill()
             process.join()

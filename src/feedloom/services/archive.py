@@ -51,8 +51,9 @@ def write_feeds(
     stamps, roster = archiving.to_archive(published, {m.name for m in site.settings.members})
     ruled = (site.settings, *site.entries.values(), *site.settings.collections)
     has_rules = any(table.include or table.exclude for table in ruled)
+    cache = None if rehearsal else site.state_folder / "outlines"
     holdings = Holdings(
-        feeds, stamps, roster, archiving.archived_posts, shelf_of(), origins, has_rules
+        feeds, stamps, roster, archiving.archived_posts, shelf_of(), origins, has_rules, cache
     )
     written = write_archive(rehearsal or site.output_folder("archive"), holdings, datetime.now(UTC))
     if not rehearsal:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import fields
+from sys import intern
 
 from django.db.models import F
 
@@ -38,18 +39,21 @@ def to_archive(published: Set[int], described_members: Set[str]) -> tuple[list[S
         models.Post.objects.exclude(uid="")
         .exclude(held=True)
         .values_list(
-            *("id", "uid", "source", "archived", "state", "published"),
-            *("slug", "revision", "story", "hidden", "decided_at", "page_tried"),
+            *("id", "uid", "source", "archived", "state", "published", "rank"),
+            *("slug", "revision", "story", "hidden", "page_tried", "decided_at"),
         )
     )
     stamps, in_use = [], set()
-    for number, uid, source, archived, state, date, slug, revision, *decisions in rows.iterator():
+    for row in bulk.raw_rows(rows):
+        number, uid, source, archived, state, date, rank, slug, revision, *decisions, decided = row
         hidden = state == PostState.HIDDEN
         if archived or number in published or (hidden and sources[source].listed):
             frozen = not sources[source].listed and number not in published
             text = "hidden" if hidden else "frozen" if frozen else revision
-            stamp = digest(slug, sources[source].key, date, text, *decisions)
-            stamps.append(Stamped(number, uid, date.date(), stamp, frozen))
+            stamp = digest(
+                slug, sources[source].key, rank, text, *decisions, decided and f"{decided:%F %T.%f}"
+            )
+            stamps.append(Stamped(number, uid, intern(str(date.date())), stamp, frozen))
             in_use.add(source)
     kept = [
         s
@@ -129,7 +133,8 @@ def note_written(stamps: Sequence[Stamped], state_digest: str) -> None:
     if markers.get(markers.ARCHIVE) == state_digest:
         return
     with writing():
-        waiting = set(models.Post.objects.filter(archived=False).values_list("id", flat=True))
+        unarchived = models.Post.objects.filter(archived=False).values_list("id")
+        waiting = {number for (number,) in bulk.raw_rows(unarchived)}
         rows = [{"id": s.number, "archived": True} for s in stamps if s.number in waiting]
         bulk.update(models.Post, rows)
         markers.put(markers.ARCHIVE, state_digest)

@@ -1,9 +1,9 @@
 """Finds and reads posts."""
 
 import re
-from collections import namedtuple
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from itertools import islice
 from operator import attrgetter
 from sys import intern
@@ -23,12 +23,23 @@ from feedloom.store.sources import sources_by_id
 
 _BODIES_AT_ONCE = 200
 _ENCLOSURES = msgspec.json.Decoder(tuple[Enclosure, ...])
-_Row = namedtuple(
-    "_Row",
-    "id uid slug source title title_key url canonical_url author published in_summary paid "
-    "updated first_seen dated rank tags language image enclosures excerpt words teaser revision "
-    "state reason collections story added_tags hidden by_author apart",
+_RENAMED = {"number": "id", "id": "uid", "titled": "title_key", "own_author": "author"}
+_COLUMNS = [_RENAMED.get(name, name) for name in Post._fields]
+_SOURCE, _TAGS, _ADDED_TAGS, _REVISION = map(
+    _COLUMNS.index, ("source", "tags", "added_tags", "revision")
 )
+_CONVERSIONS: list[tuple[int, Callable[[Any], object]]] = [
+    (_COLUMNS.index(name), convert)
+    for names, convert in (
+        ("published updated first_seen", lambda time: datetime.combine(time, time.time(), UTC)),
+        ("tags added_tags collections", texts_in),
+        ("slug story", lambda text: text or ""),
+        ("title_key hidden", bool),
+        ("enclosures", _ENCLOSURES.decode),
+        ("state", cache(PostState)),
+    )
+    for name in names.split()
+]
 
 
 def newest_first() -> QuerySet[models.Post]:
@@ -59,46 +70,21 @@ def count_posts(*states: PostState) -> int:
 def as_posts(
     query: QuerySet[models.Post], sources: Mapping[int, Source] | None = None
 ) -> list[Post]:
-    rows = list(raw_rows(query.values_list(*_Row._fields)))
-    sources = sources or sources_by_id({row[_Row._fields.index("source")] for row in rows})
-    return [_post(row, sources[row.source]) for row in map(_Row._make, rows)]
+    rows = list(raw_rows(query.values_list(*_COLUMNS)))
+    sources = sources or sources_by_id({row[_SOURCE] for row in rows})
+    return [_post(row, sources) for row in rows]
 
 
-def _post(row: Any, source: Source) -> Post:
-    return Post(
-        number=row.id,
-        id=row.uid,
-        slug=row.slug or "",
-        source=source,
-        title=row.title,
-        titled=bool(row.title_key),
-        url=row.url,
-        canonical_url=row.canonical_url,
-        own_author=row.author,
-        published=row.published.replace(tzinfo=UTC),
-        updated=row.updated.replace(tzinfo=UTC),
-        first_seen=row.first_seen.replace(tzinfo=UTC),
-        dated=row.dated,
-        rank=row.rank,
-        tags=texts_in(row.tags, row.added_tags),
-        language=row.language,
-        image=row.image,
-        enclosures=_ENCLOSURES.decode(row.enclosures),
-        excerpt=row.excerpt,
-        words=row.words,
-        in_summary=row.in_summary,
-        teaser=row.teaser,
-        paid=row.paid,
-        revision=_revision(row.revision, row.added_tags),
-        state=PostState(row.state),
-        reason=row.reason,
-        collections=texts_in(row.collections),
-        story=row.story or "",
-        added_tags=texts_in(row.added_tags),
-        hidden=bool(row.hidden),
-        by_author=row.by_author,
-        apart=row.apart,
-    )
+def _post(row: tuple[Any, ...], sources: Mapping[int, Source]) -> Post:
+    """The columns are in the order of the record's fields."""
+    post = list(row)
+    for place, convert in _CONVERSIONS:
+        post[place] = convert(post[place])
+    post[_SOURCE] = sources[row[_SOURCE]]
+    if added := post[_ADDED_TAGS]:
+        post[_TAGS] = tuple(dict.fromkeys(post[_TAGS] + added))
+        post[_REVISION] = _revision(row[_REVISION], row[_ADDED_TAGS])
+    return Post._make(post)
 
 
 def _revision(revision: str, added_tags: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
 from feedloom.domain.records import Post, PostRef
 from feedloom.publish.archive.files import damaged, json_bytes, read_json, write_file
@@ -48,7 +49,7 @@ class _Data(msgspec.Struct):
     ctime: str
 
 
-class _Item(msgspec.Struct):
+class _Item(msgspec.Struct, gc=False):
     ctime: str
     id: Any = None
     revision: Any = None
@@ -73,7 +74,9 @@ def _time(moment: datetime) -> str:
 class Feed:
     """One feed's folder, as it is on disk."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, cache: Path | None = None) -> None:
+        """`cache` is a folder for the outlines, without which news means reading every text."""
+        self._cache = cache
         self._changed = False
         self._folder = folder
         self._index_file = folder / "index.json"
@@ -141,13 +144,25 @@ class Feed:
         if self._outlines is None:
             paths = sorted(self._folder.glob("data/[0-9]*.json"))
             paths += [p for p in map(self._path, self._entries) if p not in paths and p.exists()]
-            outlines = ((path.name, read_json(path, _Outline)) for path in paths)
+            outlines = ((path.name, self._outline(path)) for path in paths)
             self._outlines = {
                 name: outline
                 for name, outline in outlines
                 if name in self._entries or any(item.revision for item in outline.timeline)
             }
         return self._outlines
+
+    def _outline(self, path: Path) -> _Outline:
+        if self._cache is None:
+            return read_json(path, _Outline)
+        cached, status = self._cache / digest(path), path.stat()
+        version = digest(status.st_ino, status.st_size, status.st_ctime_ns).encode()
+        with suppress(OSError, msgspec.DecodeError):
+            if (data := cached.read_bytes()).startswith(version):
+                return msgspec.json.decode(data.removeprefix(version), type=_Outline)
+        outline = read_json(path, _Outline)
+        write_file(cached, version + msgspec.json.encode(outline))
+        return outline
 
     def _new_names(self, now: datetime) -> Iterator[str]:
         moments = (now.astimezone(UTC) + timedelta(seconds=n) for n in count())

@@ -89,9 +89,9 @@ class State:
         """Brings `head` along."""
         days: dict[str, list[Stamped]] = defaultdict(list, {day: [] for day in head.days})
         for stamped in sorted(stamps, key=lambda stamped: stamped.id):
-            days[stamped.day.isoformat()].append(stamped)
+            days[stamped.day].append(stamped)
         for day, wanted in days.items():
-            stamp = digest(*(stamped.id + stamped.stamp for stamped in wanted))
+            stamp = digest("".join([stamped.id + stamped.stamp for stamped in wanted]))
             path = self._day_file(day)
             if head.days.get(day) != stamp or not path.exists():
                 posts = {post.id: post for post in self._read_day(day)} if path.exists() else {}

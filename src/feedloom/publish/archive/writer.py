@@ -26,6 +26,7 @@ class Holdings:
     shelf: Shelf
     origins: Mapping[str, object] | None = None  # each feed.json, unless people write them
     site_rules: bool = False
+    cache: Path | None = None
 
 
 @dataclass(slots=True)
@@ -41,7 +42,7 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     ended = head.generated.keys() - holdings.feeds.keys() if holdings.origins is not None else set()
     posts = {**dict.fromkeys(ended, ()), **holdings.feeds}
     stamps = {name: digest("".join([ref.stamp for ref in posts[name]])) for name in posts}
-    feeds = {name: Feed(root / name) for name in sorted(posts)}
+    feeds = {name: Feed(root / name, holdings.cache) for name in sorted(posts)}
     feeds = {
         n: f
         for n, f in feeds.items()

@@ -5,20 +5,17 @@ from typing import Any
 
 import jinja2
 from jinja2.compiler import CodeGenerator
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 
 def escaped(value: object) -> str:
-    """What `escape` gives, without making a Markup of it that is only joined to the rest."""
-    if type(value) is not str:
-        return escape(value)
-    return (
-        value.replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace('"', "&#34;")
-        .replace("'", "&#39;")
-    )
+    """Most values need no escaping, and so need not be made into a Markup."""
+    if type(value) is str:
+        if not ("&" in value or "<" in value or ">" in value or '"' in value or "'" in value):
+            return value
+    elif type(value) is Markup:
+        return value
+    return escape(value)
 
 
 class _Generator(CodeGenerator):

@@ -108,19 +108,23 @@ _SYNTAXES = (
     ),
 )
 _BY_NAME = {name: syntax for syntax in _SYNTAXES for name in syntax.names.split()}
-_BLOCK = re.compile(r'(<pre[^<>]*><code class="language-([^"]+)">)([^<]*+)(?=</code>)')
+_WIDE = re.compile(
+    r'<(pre|table)\b([^<>]*)>(?:(<code class="language-([^"]+)">)([^<]*+)(?=</code>))?'
+)
 _LONGEST_LINE = 2000  # minified code, on which an unclosed quote would take quadratic time
 
 
 def highlight(html: str) -> str:
-    return _BLOCK.sub(_block, html) if "<pre" in html else html
+    """Code and tables scroll sideways, so they are also put within reach of the keyboard."""
+    return _WIDE.sub(_block, html)
 
 
 def _block(found: re.Match[str]) -> str:
-    syntax, code = _BY_NAME.get(found[2].lower()), found[3]
-    if syntax is None or max(map(len, code.split("\n"))) > _LONGEST_LINE:
-        return found[0]
-    return found[1] + _tokens(syntax).sub(_span, code)
+    tag, attributes, opening, language, code = found.groups("")
+    tokens = _tokens(_BY_NAME[name]) if (name := language.lower()) in _BY_NAME else None
+    if tokens and (len(code) < _LONGEST_LINE or max(map(len, code.split("\n"))) < _LONGEST_LINE):
+        code = tokens.sub(_span, code)
+    return f'<{tag}{attributes} tabindex="0">{opening}{code}'
 
 
 @cache

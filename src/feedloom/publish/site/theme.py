@@ -65,7 +65,7 @@ class Theme:
             month_text=lambda month: spell(date(month.year, month.number, 1), "yMMMM"),
             month_name=lambda month: spell(date(month.year, month.number, 1), "MMMM"),
             month=lambda day: Month(day.year, day.month),
-            highlight=_body,
+            highlight=lambda html: Markup(highlight(html)),
             piece=self._piece,
             pieces=lambda template, root, posts: Markup(
                 "".join([self._piece(template, root, post) for post in posts])
@@ -83,9 +83,10 @@ class Theme:
 
     def render(self, template: str, name: str, values: Mapping[str, object]) -> str:
         """`name` is the file that the result is for."""
+        path = name.removesuffix("index.html")
         place = {
             "root": "../" * name.count("/") or "./",
-            "path": quote(name.removesuffix("index.html")),
+            "path": path if path.isascii() else quote(path),
         }
         try:
             return self._get(template).render(place | dict(values))
@@ -103,12 +104,6 @@ class Theme:
 
     def forget_pieces(self) -> None:
         self._pieces.clear()
-
-
-def _body(html: str) -> Markup:
-    """What scrolls sideways must be within reach of the keyboard."""
-    html = highlight(html).replace("<pre>", '<pre tabindex="0">')
-    return Markup(html.replace("<table>", '<table tabindex="0">'))
 
 
 def _by_day(posts: Iterable[PostView]) -> list[tuple[date | None, list[PostView]]]:
