@@ -34,6 +34,9 @@ class Placing:
     refusals: tuple[str, ...] = ()  # why it is not in the others that it might be in
 
 
+_UNRULED = Placing()
+
+
 def collection_slug(name: str) -> str:
     slug = slugify(name, f"collection-{digest(name)[:6]}")
     return "docs-collection" if slug == "docs" else slug  # Feedlify skips a folder called docs
@@ -46,6 +49,8 @@ def open_to(names: Iterable[str], collections: Sequence[Collection]) -> tuple[Co
 
 
 def place(subject: Subject, policy: Policy) -> Placing:
+    if not (policy.filters or policy.collections or policy.general):
+        return _UNRULED
     if objection := next(filter(None, (rules.objection(subject) for rules in policy.filters)), ""):
         return Placing(objection, ())
     objections = {c.slug: c.rules.objection(subject) for c in policy.collections}

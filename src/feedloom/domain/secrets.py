@@ -25,7 +25,7 @@ def without_credentials(url: str) -> str:
 def redact(address: str) -> str:
     """An address as it may be shown. A ${FEEDLOOM_SECRET_…} name is no secret."""
     if "@" not in address and "=" not in address:
-        return address
+        return str(address)
     if re.fullmatch(r"[\w.]+: ?@?[\w.-]*", address):  # a handle
         return address
     if "://" not in address:

@@ -21,8 +21,8 @@ _MOST_PROCESSES = 8
 
 class Parsers:
     def __init__(self) -> None:
-        # One more than the cores, as each process idles between its jobs.
-        self._turns = asyncio.Semaphore(min((os.cpu_count() or 1) + 1, _MOST_PROCESSES))
+        # At least two, so that one slow document holds up no other.
+        self._turns = asyncio.Semaphore(min(max(os.cpu_count() or 1, 2), _MOST_PROCESSES))
         self._idle: list[Process] = []
 
     async def read(self, job: Job) -> Reading:
@@ -55,6 +55,7 @@ async def _start() -> Process:
         stdout=PIPE,
         stderr=DEVNULL,
         limit=1024 * 1024,
+        pipesize=1024 * 1024,  # so that most feeds pass in one write
         start_new_session=True,  # Ctrl+C is ours to handle; they end when their input does
     )
 

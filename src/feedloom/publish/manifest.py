@@ -76,7 +76,8 @@ class Manifest:
             self._path.unlink(missing_ok=True)
         elif self.files != self._saved:
             # A line for each file, so that git can merge two of these.
-            lines = msgspec.json.encode(self.files, order="sorted").replace(b'],"', b'],\n"')
+            in_order = {name: self.files[name] for name in sorted(self.files)}
+            lines = msgspec.json.encode(in_order).replace(b'],"', b'],\n"')
             with draft.open("wb") as file:
                 file.writelines(
                     (b'{"format": %d, "files": {\n' % _FORMAT, memoryview(lines)[1:-1], b"\n}}\n")

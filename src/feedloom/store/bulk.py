@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from operator import itemgetter
 from sys import intern
@@ -67,14 +68,20 @@ def update(model: type[models.Model], rows: Sequence[Row]) -> None:
         _execute("default", sql, model, [*names, key], rows)
 
 
+@lru_cache(maxsize=8)
+def _sqlite_time(moment: datetime | None) -> str | None:
+    """As Django writes it."""
+    return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00") if moment else None
+
+
 def _execute(
     database: str, sql: str, model: type[models.Model], names: list[str], rows: Sequence[Row]
 ) -> None:
     connection = connections[database]
-    adapters: dict[str, Callable[[Any], Any]] = {
+    adapters: dict[str, Callable[[Any], Any] | None] = {
         "JSONField": lambda value: msgspec.json.encode(value).decode(),
         "DateField": connection.ops.adapt_datefield_value,
-        "DateTimeField": lru_cache(maxsize=8)(connection.ops.adapt_datetimefield_value),
+        "DateTimeField": _sqlite_time if connection.vendor == "sqlite" else None,
     }
     fields = {field.attname: field for field in model._meta.concrete_fields}
     columns = []
