@@ -16,9 +16,9 @@ from feedloom.store import posts
 
 counts = {"queries": 0, "posts read": 0}
 def counting(name, function):
-    def counted(*args):
+    def counted(*args, **options):
         counts[name] += 1
-        return function(*args)
+        return function(*args, **options)
     return counted
 CursorWrapper._execute_with_wrappers = counting("queries", CursorWrapper._execute_with_wrappers)
 posts._post = counting("posts read", posts._post)

@@ -1,25 +1,17 @@
 """week, members and excuse."""
 
-import csv
-import io
-from collections.abc import Sequence
-from datetime import date, datetime
-from typing import TYPE_CHECKING, Annotated
+from datetime import datetime
+from typing import Annotated
 
 import typer
 
 from feedloom.cli.options import JsonOption, SiteOption, checked_date, open_site
 from feedloom.cli.terminal import complain, emit, print_json, say
 from feedloom.domain.errors import UsageError
-from feedloom.domain.text import counted
 from feedloom.domain.weeks import WEEK, last_day, weeks_between
-
-if TYPE_CHECKING:
-    from feedloom.domain.ledger import Ledger
 
 app = typer.Typer()
 
-_MARKS = {"posted": "#", "due": "o", "missed": "x", "unknown": "?", "excused": "-"}
 _NO_MEMBERS = "There are no members yet. Name one with `feedloom add URL --member NAME`."
 
 
@@ -37,6 +29,7 @@ def week(
     site: SiteOption = None,
 ) -> None:
     """Show who wrote in a week."""
+    from feedloom.cli import week_tables
     from feedloom.services.ledger import ledgers
 
     if as_json + as_csv + as_markdown > 1 or (weeks > 1 and (as_json or as_markdown)):
@@ -49,76 +42,16 @@ def week(
     joined = [ledger for ledger in everyone if ledger.first_week <= last]
     span = list(weeks_between(last - (weeks - 1) * WEEK, last))
     if as_json:
-        members = [_row(ledger, last) for ledger in joined]
+        members = [week_tables.week_row(ledger, last) for ledger in joined]
         print_json({"start": str(last), "end": str(last_day(last)), "members": members})
     elif as_csv:
-        emit(_csv(joined, span))
+        emit(week_tables.as_csv(joined, span))
     elif not joined:
         complain("Nobody had joined by then." if everyone else _NO_MEMBERS)
     elif as_markdown:
-        emit(_markdown(joined, last, settings.community.name_missed))
+        emit(week_tables.as_markdown(joined, last, settings.community.name_missed))
     else:
-        emit(_table(joined, span))
-
-
-def _row(ledger: "Ledger", week: date) -> dict[str, object]:
-    return {
-        "name": ledger.member.name,
-        "state": ledger.state(week),
-        "posts": len(ledger.stories(week)),
-        "streak": ledger.streak(week),
-    }
-
-
-def _table(ledgers: Sequence["Ledger"], weeks: Sequence[date]) -> str:
-    from rich.cells import cell_len, set_cell_size
-
-    last = weeks[-1]
-    room = max(cell_len(ledger.member.name) for ledger in ledgers)
-    lines = [f"{weeks[0]} to {last_day(last)}"]
-    for ledger in ledgers:
-        if len(weeks) > 1:
-            told = "".join(
-                _MARKS[ledger.state(w)] if w >= ledger.first_week else " " for w in weeks
-            )
-        else:
-            told = f"{ledger.state(last):<8} {counted(len(ledger.stories(last)), 'post'):<8}"
-        lines.append(
-            f"{set_cell_size(ledger.member.name, room)}  {told}  streak {ledger.streak(last)}"
-        )
-    if len(weeks) > 1:
-        lines.append("  ".join(f"{mark} {state}" for state, mark in _MARKS.items()))
-    return "\n".join(lines)
-
-
-def _markdown(ledgers: Sequence["Ledger"], week: date, name_missed: bool) -> str:
-    from feedloom.publish.markdown.converting import escape
-
-    lines = [f"**Week of {week} to {last_day(week)}**", ""]
-    for state in _MARKS if name_missed else ("posted",):
-        # A zero-width space keeps a name such as @everyone from ringing a whole chat.
-        names = [
-            escape(one.member.name).replace("@", "@\u200b")
-            for one in ledgers
-            if one.state(week) == state
-        ]
-        if names or state == "posted":
-            who = ", ".join(names) or "nobody"
-            lines.append(f"- {state.title()} ({len(names)} of {len(ledgers)}): {who}")
-    return "\n".join(lines)
-
-
-def _csv(ledgers: Sequence["Ledger"], weeks: Sequence[date]) -> str:
-    text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(["start", "end", "name", "state", "posts", "streak"])
-    for week in weeks:
-        for ledger in (ledger for ledger in ledgers if ledger.first_week <= week):
-            row = _row(ledger, week)
-            if ledger.member.name[0] in "=+-@":  # a spreadsheet would run it
-                row["name"] = f"'{ledger.member.name}"
-            table.writerow([week, last_day(week), *row.values()])
-    return text.getvalue().removesuffix("\n")
+        emit(week_tables.as_table(joined, span))
 
 
 @app.command()

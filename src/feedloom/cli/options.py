@@ -31,14 +31,16 @@ reporter = TerminalReporter()
 
 
 @contextmanager
-def open_site(folder: Path | None, or_personal: bool = False) -> Iterator["Site"]:
+def open_site(
+    folder: Path | None, or_personal: bool = False, to_sync: bool = False
+) -> Iterator["Site"]:
     from feedloom.services.sites import locate, locate_for_reader
 
     found = locate_for_reader(folder) if or_personal else locate(folder)
 
     from feedloom.services.opening import opened
 
-    with opened(found, reporter) as site:
+    with opened(found, reporter, to_sync) as site:
         yield site
 
 

@@ -84,7 +84,7 @@ def sync(
     from feedloom.services.sites import is_site, nearest, personal_root
     from feedloom.services.sync import sync
 
-    with open_site(site, or_personal=is_site(personal_root())) as opened:
+    with open_site(site, or_personal=is_site(personal_root()), to_sync=True) as opened:
         if not site and opened.root != nearest():
             reporter.notice(f"This folder is in no site, so this is your own: {opened.root}")
         report = sync(opened, reporter, sources or (), force)
@@ -157,7 +157,7 @@ def run(
         site = sites.root_for_run(site)
         if is_new := not sites.is_site(site):
             say(f"Made a site: {short_path(sites.create(site).settings_file)}")
-        with open_site(site) as opened:
+        with open_site(site, to_sync=True) as opened:
             add_missing(opened, reporter, addresses)
     found = sites.locate(site)
     if repeat:

@@ -30,10 +30,10 @@ def run_once(
     root: Path, force: bool = False, paced: bool = False, also: Sequence[Output] = ()
 ) -> bool:
     """False if every source that was tried failed. `also` is built whatever `outputs` says."""
-    with open_site(root) as site:
+    with open_site(root, to_sync=True) as site:
         if paced and (workers := count_workers()):
             say(f"The polling is left to {counted(workers, 'worker')}.")
-            _publish(site, paced, also)
+            _publish(refresh(site, reporter), paced, also)
             return True
         report = sync(site, reporter, force=force)
         print_sync(report)
@@ -121,8 +121,10 @@ def _wait(site: Site, began: datetime, meanwhile: Callable[[Site], None]) -> Sit
         with suppress(FeedloomError, OSError):  # the last good schedule serves
             site = load_site(site.root, site)
         settings = site.settings
+        if (now := datetime.now(settings.zone)) < began:  # the clock went back
+            planned_by, began = "", now
         if (plan := f"{settings.schedule} {settings.timezone}") != planned_by:
-            planned_by, due = plan, settings.schedule.next_run(began, datetime.now(settings.zone))
+            planned_by, due = plan, settings.schedule.next_run(began, now)
             say(f"The next run is at {local_time(due)}.")
         meanwhile(site)
         if (rest := due.timestamp() - time.time()) <= 0:

@@ -148,11 +148,20 @@ def _edit(site: Site, change: Callable[[str], str]) -> None:
         except tomllib.TOMLDecodeError:
             raise FeedloomError(f"{path} has an unusual layout; edit it by hand") from None
         parse_settings(text, path)
-        draft = path.with_name(f".{path.name}.draft")
+        replace_settings(path, text.replace("\n", "\r\n") if "\r\n" in saved else text)
+
+
+def replace_settings(path: Path, text: str) -> None:
+    """Whole, or not at all."""
+    draft = (path := path.resolve()).with_name(f".{path.name}.draft")
+    try:
         draft.touch(mode=0o600)
-        draft.write_text(text, encoding="utf-8", newline="\r\n" if "\r\n" in saved else "\n")
-        shutil.copymode(path, draft)
+        draft.write_text(text, encoding="utf-8", newline="")
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _with_tables(text: str, name: str) -> str:

@@ -60,7 +60,7 @@ class Ledger:
         self.member = member
         self.first_week = calendar.week_of_day(member.joined)
         self.this_week = calendar.week_of(now)
-        self._calendar = calendar
+        self._calendar, self._now = calendar, now
         self._stories: dict[date, list[str]] = defaultdict(list)
         self._in_doubt: set[date] = set()
         self._undated_until: datetime | None = None
@@ -124,7 +124,7 @@ class Ledger:
         """The weeks without a post that each blog is now known to cover from start to end."""
         spans = [(blog.covered_since, blog.read_at) for blog in live_blogs]
         known = [(since, until) for since, until in spans if since and until]
-        if not known or len(known) < len(spans):
+        if not known or len(known) < len(spans) or any(until > self._now for _, until in known):
             return []
         since, until = max(since for since, _ in known), min(until for _, until in known)
         since = max(since, self._undated_until or since)  # such a post may be of any week before

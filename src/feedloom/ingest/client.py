@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO
 from urllib.parse import unquote, urlsplit
 
 import aiohttp
@@ -24,6 +26,7 @@ from feedloom.ingest.guard import Guard
 from feedloom.ingest.politeness import Paused, Politeness, retry_time
 
 _CONNECTIONS = 100
+_BYTES_IN_MEMORY = 512 * 1024
 _PERMANENT = (301, 308)
 _REDIRECTS = (*_PERMANENT, 302, 303, 307)
 _ACCEPT = (
@@ -123,6 +126,17 @@ class Client:
         self, url: URL, headers: dict[str, str], limit: float, most_bytes: int
     ) -> tuple[Response, float]:
         """One request, and the seconds that it took. Waiting for its turn does not count."""
+        # A hundred servers may each send all that is allowed, so a large body waits on disk.
+        with SpooledTemporaryFile(_BYTES_IN_MEMORY) as body:
+            response, seconds = await self._download(url, headers, limit, most_bytes, body)
+            if body.tell() > _BYTES_IN_MEMORY:
+                await self._ready()
+            body.seek(0)
+            return replace(response, body=body.read()), seconds
+
+    async def _download(
+        self, url: URL, headers: dict[str, str], limit: float, most_bytes: int, body: IO[bytes]
+    ) -> tuple[Response, float]:
         host = url.host or ""
         async with self._politeness.turn(host, self._connection()):
             clock = asyncio.get_running_loop().time
@@ -133,7 +147,9 @@ class Client:
                     self._session.get(url, headers=headers, allow_redirects=False) as reply,
                 ):
                     self._note_pause(host, reply)
-                    return await _response(reply, most_bytes), clock() - started
+                    if reply.status in (HTTPStatus.OK, 203):
+                        await _receive(reply, most_bytes, body)
+                    return _response(reply), clock() - started
             except TimeoutError:
                 waited = format_duration(self._timeout)
                 raise SourceError(
@@ -193,13 +209,13 @@ def _same_host(home: URL, url: URL) -> bool:
     )
 
 
-async def _response(reply: aiohttp.ClientResponse, most_bytes: int) -> Response:
+def _response(reply: aiohttp.ClientResponse) -> Response:
     raw = {name.lower(): value.strip().decode("latin-1") for name, value in reply.raw_headers}
     max_age = re.search(r"(?<![\w-])max-age=(\d{1,9})", raw.get(b"cache-control", ""))
     return Response(
         status=reply.status,
         url=str(reply.url),
-        body=await _body(reply, most_bytes) if reply.status in (HTTPStatus.OK, 203) else b"",
+        body=b"",
         content_type=raw.get(b"content-type", ""),
         etag=raw.get(b"etag", ""),
         last_modified=raw.get(b"last-modified", ""),
@@ -208,16 +224,13 @@ async def _response(reply: aiohttp.ClientResponse, most_bytes: int) -> Response:
     )
 
 
-async def _body(reply: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+async def _receive(reply: aiohttp.ClientResponse, most_bytes: int, body: IO[bytes]) -> None:
     too_large = SourceError(
         f"it is over the size limit of {most_bytes >> 20} MB", HTTPStatus.REQUEST_ENTITY_TOO_LARGE
     )
     if (reply.content_length or 0) > most_bytes:
         raise too_large
-    chunks = []
-    size = 0
     async for chunk in reply.content.iter_any():
-        if (size := size + len(chunk)) > most_bytes:
+        if body.tell() + len(chunk) > most_bytes:
             raise too_large
-        chunks.append(chunk)
-    return b"".join(chunks)
+        body.write(chunk)

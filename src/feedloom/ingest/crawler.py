@@ -22,7 +22,7 @@ class Crawler:
         self.politeness = Politeness(pauses)
         backlog = Backlog()
         self._clients = {
-            submitted: Client(site, self.politeness, backlog.room.wait, submitted)
+            submitted: Client(site, self.politeness, backlog.wait, submitted)
             for submitted in (False, True)
         }
         self._tools = Tools(self._clients, self.politeness, Parsers(), backlog, known_digests)

@@ -44,6 +44,8 @@ def describe_error(error: Exception, host: str, submitted: bool) -> str:
         case aiohttp.ClientConnectorError():
             number = error.os_error.errno or errno.EHOSTUNREACH
             return f"could not connect to {host}: {os.strerror(number).lower()}"
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+            return "there is no room on this machine's disk for its reply"
         case aiohttp.ClientPayloadError():
             return "the reply broke off or was damaged"
         case aiohttp.ClientResponseError():

@@ -5,6 +5,7 @@ from typing import Literal
 
 from feedloom.domain.records import Feed
 
+OUT_OF_MEMORY = "parsing it takes more than the limit of 1 GB of memory"
 NO_EXTRACTOR = "reading it needs trafilatura; install feedloom with its `fulltext` extra"
 
 

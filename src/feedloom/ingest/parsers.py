@@ -14,7 +14,7 @@ import msgspec
 
 from feedloom.domain import limits
 from feedloom.domain.errors import SourceError
-from feedloom.ingest.jobs import Job, Reading
+from feedloom.ingest.jobs import OUT_OF_MEMORY, Job, Reading
 
 _MOST_PROCESSES = 8
 
@@ -38,7 +38,9 @@ class Parsers:
                     limit = f"the limit of {limits.PARSE_SECONDS} seconds"
                     raise SourceError(f"parsing it took longer than {limit}") from None
                 if isinstance(error, ConnectionError | EOFError):
-                    raise SourceError("the process that was parsing it died") from None
+                    raise SourceError(
+                        f"the process that was parsing it died; perhaps {OUT_OF_MEMORY}"
+                    ) from None
                 raise
             self._idle.append(process)
             return reading

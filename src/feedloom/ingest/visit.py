@@ -24,16 +24,20 @@ class Backlog:
     """The bytes that wait to be parsed and stored. While they are many, no request starts."""
 
     def __init__(self) -> None:
-        self.room = asyncio.Event()
-        self.room.set()
+        self._room = asyncio.Event()
+        self._room.set()
         self._bytes = 0
+
+    async def wait(self) -> None:
+        while not self._room.is_set():  # another that waited may have filled it again
+            await self._room.wait()
 
     def add(self, size: int) -> None:
         self._bytes += size
         if self._bytes < _WAITING_BYTES:
-            self.room.set()
+            self._room.set()
         else:
-            self.room.clear()
+            self._room.clear()
 
 
 @dataclass(frozen=True, slots=True)

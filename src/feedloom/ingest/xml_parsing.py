@@ -27,7 +27,9 @@ def parse_xml(text: str, *roots: str) -> Element | None:
     body += f"</{start[2]}>"
     try:
         return etree.fromstring(body.encode(errors="ignore"), _parser(recover=False))
-    except etree.XMLSyntaxError:
+    except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from None
         return _recover(mend(body))
 
 

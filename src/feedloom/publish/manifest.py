@@ -4,17 +4,17 @@ import os
 import re
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 import msgspec
 
 from feedloom.domain.errors import FeedloomError
 
 _FORMAT = 1
+_LINES_AT_ONCE = 10_000
 _ATTEMPT = re.compile(r"\n(\w+) (\w*) (\w*) (.+)\t")  # a line that was cut short has no tab
 
 
-class Written(NamedTuple):
+class Written(msgspec.Struct, frozen=True, array_like=True, gc=False):
     content: str  # a digest of the file
     stamp: str  # a digest of what it was made from
     post: str = ""  # its id, if the file may be the last copy of a post
@@ -45,9 +45,8 @@ class Manifest:
                 self._journal_path.read_text("utf-8", "replace")
             ):
                 self._attempts.setdefault(name, set()).add(content)
-                self.files[name] = self.files.get(name, Written(content, "", post, mark))._replace(
-                    stamp=""
-                )
+                written = self.files.get(name, Written(content, "", post, mark))
+                self.files[name] = msgspec.structs.replace(written, stamp="")
         if outside := [name for name in self.files if not _is_inside(name)]:
             raise self._damaged(f"it names {outside[0]!r}, which is outside the folder")
 
@@ -76,12 +75,16 @@ class Manifest:
             self._path.unlink(missing_ok=True)
         elif self.files != self._saved:
             # A line for each file, so that git can merge two of these.
-            in_order = {name: self.files[name] for name in sorted(self.files)}
-            lines = msgspec.json.encode(in_order).replace(b'],"', b'],\n"')
+            names = sorted(self.files)
             with draft.open("wb") as file:
-                file.writelines(
-                    (b'{"format": %d, "files": {\n' % _FORMAT, memoryview(lines)[1:-1], b"\n}}\n")
-                )
+                file.write(b'{"format": %d, "files": {' % _FORMAT)
+                for start in range(0, len(names), _LINES_AT_ONCE):
+                    some = {
+                        name: self.files[name] for name in names[start : start + _LINES_AT_ONCE]
+                    }
+                    lines = msgspec.json.encode(some)[1:-1].replace(b'],"', b'],\n"')
+                    file.write((b",\n" if start else b"\n") + lines)
+                file.write(b"\n}}\n")
             draft.replace(self._path)
         self._journal_path.unlink(missing_ok=True)
 

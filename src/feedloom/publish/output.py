@@ -1,9 +1,10 @@
 """An output folder. Only files that feedloom wrote, and nobody has edited since, are changed."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ from feedloom.publish.forking import can_fork, forked
 from feedloom.publish.manifest import Manifest, Written
 
 _FEWEST_TO_FORK = 3
+_BATCHES_IN_A_WAVE = 24
 
 
 @dataclass(slots=True)
@@ -78,10 +80,8 @@ class OutputFolder:
     def needs(self, name: str, stamp: str, post: str = "", mark: str = "", words: int = 0) -> bool:
         """Offer a file. If this is true, `write` must follow."""
         written = self._manifest.files.get(name)
-        if written and written[1:] == (stamp, post, mark, words):
-            self._offered[name] = written
-        else:
-            self._offered[name] = Written("", stamp, post, mark, words)
+        offer = Written(written.content if written else "", stamp, post, mark, words)
+        self._offered[name] = written if written and written == offer else offer
         if written is None:
             return True
         if self._exists(name):
@@ -99,19 +99,22 @@ class OutputFolder:
         self._offered.clear()
 
     def write_batches(
-        self, batches: Sequence[Callable[[], int]], before_forking: Callable[[], None] | None
+        self, batches: Iterable[Callable[[], int]], before_forking: Callable[[], None] | None
     ) -> Iterator[int]:
         """Each writes files that were offered. Yields what they return, in any order."""
-        if len(batches) < _FEWEST_TO_FORK or not before_forking or not can_fork():
-            yield from (batch() for batch in batches)
-            return
-        before_forking()
-        for count, changes, settled in forked(self._write_apart, batches):
-            self.changes.written += changes.written
-            self.changes.kept += changes.kept
-            self._manifest.files |= settled
-            self._offered |= settled
-            yield count
+        remaining = iter(batches)
+        # A child gradually copies its parent's memory, so none lives long.
+        while wave := list(islice(remaining, _BATCHES_IN_A_WAVE)):
+            if len(wave) < _FEWEST_TO_FORK or not before_forking or not can_fork():
+                yield from (batch() for batch in wave)
+                continue
+            before_forking()
+            for count, changes, settled in list(forked(self._write_apart, wave)):
+                self.changes.written += changes.written
+                self.changes.kept += changes.kept
+                for name, written in settled.items():
+                    self._record(name, written.content, written.stamp)
+                yield count
 
     def _write_apart(self, batch: Callable[[], int]) -> tuple[int, Changes, dict[str, Written]]:
         self.changes, self._settled = Changes(), {}
@@ -153,10 +156,12 @@ class OutputFolder:
 
     def _record(self, name: str, content: str, stamp: str | None) -> None:
         offer = self._offered[name]
-        written = Written(content, stamp or offer.stamp, offer.post, offer.mark, offer.words)
-        self._manifest.files[name] = self._offered[name] = written
+        stamp = stamp if stamp and stamp != offer.stamp else offer.stamp
+        written = Written(content, stamp, offer.post, offer.mark, offer.words)
         if self._settled is not None:
             self._settled[name] = written
+        else:
+            self._manifest.files[name] = self._offered[name] = written
 
     def is_untouched(self, name: str) -> bool:
         return self._manifest.owns(name, _digest_of(self._prefix + name) or "deleted")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from feedloom.config.editing import replace_settings
 from feedloom.config.environment import read_environment
 from feedloom.config.reading import read_text
 from feedloom.config.settings import Settings
@@ -77,5 +78,5 @@ def restore(root: Path, reporter: Reporter, file: Path, confirm: Callable[[str],
             backups.write_backup(replaced, read_text(settings_file) if had_settings else "")
         backups.replace_from(file, site.state_folder)
         if settings_text is not None:
-            settings_file.write_text(settings_text, "utf-8", newline="")
+            replace_settings(settings_file, settings_text)
         return Restored(root, count_posts(), replaced)

@@ -8,7 +8,7 @@ from feedloom.domain.accounts import member_key
 from feedloom.domain.errors import FeedloomError, UsageError
 from feedloom.domain.ledger import Ledger, Member
 from feedloom.domain.records import Polling
-from feedloom.domain.weeks import weeks_between
+from feedloom.domain.weeks import WEEK, weeks_between
 from feedloom.store import members as stored
 from feedloom.store.curation import count_pending
 from feedloom.store.sources import all_sources
@@ -31,6 +31,9 @@ def ledgers(site: Site) -> list[Ledger]:
     for submission in submissions():
         if not submission.rejected:  # their post may be there
             live[submission.person.id].append(Polling())
+    if stored.forget_misses_after(now + WEEK):
+        members = stored.current_members(site)
+    now = datetime.now(UTC)
     writings = stored.writings()
     found = [Ledger(member, writings[member.slug], calendar, now) for member in members]
     if count_pending():

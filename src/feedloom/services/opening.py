@@ -27,18 +27,17 @@ def connected_to(site: Site, reporter: Reporter) -> Iterator[None]:
 
 
 @contextmanager
-def opened(site: Site, reporter: Reporter) -> Iterator[Site]:
+def opened(site: Site, reporter: Reporter, to_sync: bool = False) -> Iterator[Site]:
+    """A sync judges what a killed one stored along with the rest, as that one would have."""
     with connected_to(site, reporter):
-        yield refresh(site, reporter)
+        site = load_site(site.root, site)
+        yield apply(site, reporter) if to_sync else catch_up(site, reporter)
 
 
 def refresh(site: Site, reporter: Reporter) -> Site:
     """Read the settings again, take in the archive's news, and judge the posts that wait."""
-    if not site.is_shared:
-        return catch_up(load_site(site.root, site), reporter)
-    name_blogs()
-    curate(site := shared_settings(site), reporter)
-    return site
+    current = shared_settings(site) if site.is_shared else load_site(site.root, site)
+    return catch_up(current, reporter)
 
 
 def shared_settings(site: Site) -> Site:
@@ -51,6 +50,15 @@ def shared_settings(site: Site) -> Site:
 
 
 def catch_up(site: Site, reporter: Reporter) -> Site:
+    """With the settings as they were loaded."""
+    if not site.is_shared:
+        apply(site, reporter)
+    name_blogs()
+    curate(site, reporter)
+    return site
+
+
+def apply(site: Site, reporter: Reporter) -> Site:
     taken = take_in(site)
     dropped = apply_settings(site, datetime.now(site.settings.zone).date())
     # `update` has no site to speak of: it starts from the archive each time, and unlists nothing.
@@ -60,8 +68,6 @@ def catch_up(site: Site, reporter: Reporter) -> Site:
         reporter.notice(
             f"Unlisted {source.shown_url}. Any posts are kept, and come back if you add it again."
         )
-    name_blogs()
-    curate(site, reporter)
     return site
 
 

@@ -41,5 +41,8 @@ def next_fetch(
         return None
     conditions = site.conditions(source) if source.polling.failures else ""
     due = now if force else next_poll(source.polling, site.interval(source.key), conditions, now)
-    waits = (paused_until(source, pauses), None if force else source.claimed_until)
+    claim = source.claimed_until
+    if force or (claim and claim > now + site.settings.fetch.timeout * 2):  # by a wrong clock
+        claim = None
+    waits = (paused_until(source, pauses), claim)
     return due and max([due, *filter(None, waits)])

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from feedloom.config.editing import drop_sources, put_sources
-from feedloom.config.site import Site
+from feedloom.config.site import Site, load_site
 from feedloom.domain.addresses import feed_address, source_key
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.platforms import platform_named, recognise
 from feedloom.domain.records import Outcome, Source
 from feedloom.domain.secrets import redact
-from feedloom.services.opening import refresh
+from feedloom.services.opening import apply, refresh
 from feedloom.services.reporting import Reporter
 from feedloom.services.sources import at_address, by_address, find_source
 from feedloom.store import sources as stored
@@ -84,7 +84,7 @@ def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Sit
     missing = [address for address in addresses if source_key(address) not in listed]
     if missing:
         put_sources(site, [{"url": address} for address in missing])
-    return refresh(site, reporter)
+    return apply(load_site(site.root, site), reporter)
 
 
 def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]:

@@ -16,6 +16,7 @@ from feedloom.services.reporting import Reporter
 from feedloom.services.schedule import bucket_of, next_fetch, paused_until
 from feedloom.services.sources import find_source
 from feedloom.store import sources as stored
+from feedloom.store.curation import see_again_unjudged
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,8 @@ def sync(
             and (when := next_fetch(site, source, pauses, now, force))
             and when <= now
         ]
+        if bucket is None:
+            see_again_unjudged(now)
         with reporter.progress("Fetching sources", len(due)) as advance:
             polls = asyncio.run(_poll_all(site, reporter, due, now, advance)) if due else []
         site = refresh(site, reporter)

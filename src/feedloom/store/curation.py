@@ -3,7 +3,7 @@
 from collections import namedtuple
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, datetime
 
 from django.db.models import Q, QuerySet
 
@@ -11,6 +11,7 @@ from feedloom.domain.links import link_key
 from feedloom.domain.stories import Copy
 from feedloom.domain.verdicts import Decisions, Verdict
 from feedloom.store import bulk, models
+from feedloom.store.database import writing
 from feedloom.store.sources import sources_by_id
 
 _Row = namedtuple(
@@ -41,6 +42,14 @@ class Case:
 
 def count_pending() -> int:
     return models.Post.objects.filter(pending=True).count()
+
+
+def see_again_unjudged(now: datetime) -> None:
+    """Which server a killed sync heard from first must not decide whose copy leads."""
+    unjudged = models.Post.objects.filter(pending=True, uid="", dated=True, archived=False)
+    if unjudged.exists():
+        with writing():
+            unjudged.update(first_seen=now)
 
 
 def pending_cases(most: int) -> list[Case]:

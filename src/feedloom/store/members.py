@@ -58,6 +58,15 @@ def writings() -> dict[str, list[Writing]]:
     return found
 
 
+def forget_misses_after(moment: datetime) -> bool:
+    """They were settled while the clock was ahead."""
+    ahead = models.Week.objects.filter(missed_at__gt=moment)
+    if found := ahead.exists():
+        with writing():
+            ahead.update(missed_at=None)
+    return found
+
+
 def rule(weeks: Mapping[str, Iterable[date]], **ruling: datetime | bool) -> None:
     """Set these fields for these weeks of each member, who is given by slug."""
     with writing():

@@ -6,16 +6,22 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from django.db import connection, connections
+from django.db import connection, connections, transaction
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
 from feedloom.store import migrations
-from feedloom.store.database import is_postgres, writing
+from feedloom.store.database import is_postgres, sqlite_path, writing
 
 
 def ensure_schema(site: Site) -> Path | None:
     """Migrate, if that is safe unasked. Returns the backup that was made first, if any."""
+    file = sqlite_path(site)
+    if not is_postgres() and file.exists() and not file.stat().st_size and _has_built(site):
+        raise FeedloomError(
+            f"the database ({file}) has been emptied. `feedloom restore FILE` brings back a "
+            "backup; to start afresh, delete that file"
+        )
     if not missing_migrations():
         return None
     if is_postgres() and _holds_data():
@@ -33,7 +39,6 @@ def migrate(site: Site) -> tuple[int, Path | None]:
         backup = None
         if not is_postgres():
             with connection.cursor() as cursor:
-                cursor.execute("PRAGMA page_size=16384")  # so that most posts fit in one
                 cursor.execute("PRAGMA journal_mode=WAL")
             if missing and _holds_data():
                 snapshot_sqlite(backup := backup_path(site, "before-upgrade"))
@@ -49,14 +54,16 @@ def ensure_account_tables(site: Site) -> None:
 def apply_migrations(app: str, alias: str = "default") -> None:
     from django.db.migrations.executor import MigrationExecutor
 
-    executor = MigrationExecutor(connections[alias])
-    executor.migrate(executor.loader.graph.leaf_nodes(app))
+    # Left alone, Django commits a migration and only then notes it, and may be killed between.
+    with connections[alias].constraint_checks_disabled(), transaction.atomic(alias):
+        executor = MigrationExecutor(connections[alias])
+        executor.migrate(executor.loader.graph.leaf_nodes(app))
 
 
 def _alone(site: Site) -> AbstractContextManager[object]:
     from filelock import FileLock
 
-    # Django cannot alter SQLite's tables inside a transaction, so there a file is the lock.
+    # SQLite cannot be copied, or change its journal, inside a transaction.
     return writing() if is_postgres() else FileLock(site.state_folder / "schema.lock")
 
 
@@ -69,8 +76,11 @@ def backup_path(site: Site, occasion: str) -> Path:
 
 
 def snapshot_sqlite(path: Path) -> None:
+    draft = path.with_name(".draft")
+    draft.unlink(missing_ok=True)
     with connection.cursor() as cursor:
-        cursor.execute("VACUUM INTO %s", [str(path)])
+        cursor.execute("VACUUM INTO %s", [str(draft)])
+    draft.replace(path)
 
 
 def missing_migrations(alias: str = "default") -> set[str]:
@@ -84,6 +94,10 @@ def missing_migrations(alias: str = "default") -> set[str]:
     if applied - known:
         raise FeedloomError("the database is from a newer feedloom; upgrade feedloom to open it")
     return known - applied
+
+
+def _has_built(site: Site) -> bool:
+    return (site.state_folder / "templates").exists()
 
 
 def _holds_data() -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import Count, DateTimeField, Exists, Max, OuterRef, QuerySet
 
+from feedloom.domain.polling import LONGEST_PAUSE
 from feedloom.domain.records import Blog, Polling, Source
 from feedloom.store import models
 from feedloom.store.bulk import raw_rows, texts_in
@@ -101,7 +102,8 @@ def known_digests(source: Source) -> frozenset[str]:
 
 
 def pauses() -> dict[str, datetime]:
-    current = models.Pause.objects.filter(until__gt=datetime.now(UTC))
+    now = datetime.now(UTC)  # a pause longer than any may be is from a clock that was wrong
+    current = models.Pause.objects.filter(until__gt=now, until__lte=now + LONGEST_PAUSE)
     return dict(current.values_list("host", "until"))
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Max
 
-from feedloom.domain.dating import date_post
+from feedloom.domain.dating import believable_until, date_post
 from feedloom.domain.edits import Stored, edited, revision
 from feedloom.domain.identity import Known, identify
 from feedloom.domain.ledger import coverage
@@ -159,7 +159,7 @@ class _Batch:
 
 
 def new_row(source: Source, item: Item, position: int, now: datetime, backlog: bool) -> Row:
-    dating = date_post(item.date, position, now, backlog)
+    dating = date_post(item.date, position, now, backlog, believable_until(source.polling, now))
     return item_columns(item, (), ()) | {
         "source_id": source.id,
         "published": dating.published,

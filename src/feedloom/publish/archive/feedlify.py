@@ -179,7 +179,7 @@ class Feed:
         authors = {item.get("author") for item in data.timeline}
         data.profiles = {key: data.profiles[key] for key in sorted(data.profiles) if key in authors}
         write_file(self._path(name), json_bytes(data))
-        self._read()[name] = msgspec.convert(data, _Outline, from_attributes=True)
+        self._read()[name] = self._outline(self._path(name))
 
     def _write_index(self, now: datetime) -> None:
         entries = [

@@ -29,14 +29,16 @@ def json_bytes(value: object) -> bytes:
     return (json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=2) + "\n").encode()
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, *parts: bytes) -> None:
     """Whole, and only if the file does not say this already."""
-    if path.exists() and path.read_bytes().replace(b"\r\n", b"\n") == data:
+    may_be_same = path.exists() and path.stat().st_size >= sum(map(len, parts))
+    if may_be_same and path.read_bytes().replace(b"\r\n", b"\n") == b"".join(parts):
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".feedloom-draft")
     try:
-        draft.write_bytes(data)
+        with draft.open("wb") as file:
+            file.writelines(parts)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

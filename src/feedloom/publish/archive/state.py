@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -16,7 +17,10 @@ from feedloom.publish.archive.files import damaged, json_bytes, read_json, write
 
 STATE_FOLDER = ".feedloom-state"
 _FORMAT = 1
-_LINES = msgspec.json.Decoder(ArchivedPost)
+_POSTS_AT_ONCE = 500
+
+T = TypeVar("T")
+Load = Callable[[Sequence[Stamped]], list[ArchivedPost]]
 
 
 class Head(msgspec.Struct):
@@ -29,6 +33,11 @@ class Head(msgspec.Struct):
     generated: dict[str, str] = {}  # a digest of each feed.json that feedloom wrote
     dropped: dict[str, list[str]] = {}  # ids that `update` took out of each feed, and may put back
     site_rules: bool = False  # some posts are left out by rules that no feed.json holds
+
+
+class _Line(msgspec.Struct):
+    id: str
+    stamp: str
 
 
 class _Format(msgspec.Struct):
@@ -71,7 +80,7 @@ class State:
         for day in sorted(on_disk | self.head().days.keys()):
             if day not in on_disk:
                 raise damaged(self._day_file(day), "it is missing; was it left out of a commit?")
-            posts = self._read_day(day)
+            posts = [post for post, _ in self._lines(day, ArchivedPost)]
             for post in posts:
                 names = {f"id {post.id}", f"slug {post.slug}"}
                 if names & seen or post.source not in keys or not is_slug(post.slug):
@@ -83,7 +92,7 @@ class State:
         self,
         head: Head,
         stamps: Sequence[Stamped],
-        load: Callable[[Sequence[Stamped]], list[ArchivedPost]],
+        load: Load,
         erased: Container[str],
     ) -> None:
         """Brings `head` along."""
@@ -94,17 +103,28 @@ class State:
             stamp = digest("".join([stamped.id + stamped.stamp for stamped in wanted]))
             path = self._day_file(day)
             if head.days.get(day) != stamp or not path.exists():
-                posts = {post.id: post for post in self._read_day(day)} if path.exists() else {}
-                posts = {key: post for key, post in posts.items() if key not in erased}
-                stale = [s for s in wanted if s.id not in posts or posts[s.id].stamp != s.stamp]
-                frozen = {s.id: posts[s.id].content for s in stale if s.frozen and s.id in posts}
-                for post in load(stale):
-                    published = post.content and (frozen.get(post.id) or post.content)
-                    posts[post.id] = replace(post, content=published)
-                lines = msgspec.json.Encoder().encode_lines(posts[key] for key in sorted(posts))
-                write_file(path, lines)
+                self._write_day(day, wanted, load, erased)
             head.days[day] = stamp
         head.days = dict(sorted(head.days.items()))
+
+    def _write_day(
+        self, day: str, wanted: Sequence[Stamped], load: Load, erased: Container[str]
+    ) -> None:
+        """The lines that stay are not decoded whole: a day may have thousands of posts."""
+        lines = {
+            head.id: (head.stamp, line)
+            for head, line in self._lines(day, _Line)
+            if head.id not in erased
+        }
+        stale = [s for s in wanted if s.id not in lines or lines[s.id][0] != s.stamp]
+        frozen = {s.id for s in stale if s.frozen and s.id in lines}
+        for start in range(0, len(stale), _POSTS_AT_ONCE):
+            for post in load(stale[start : start + _POSTS_AT_ONCE]):
+                if post.content and post.id in frozen:
+                    before = msgspec.json.decode(lines[post.id][1], type=ArchivedPost)
+                    post = replace(post, content=before.content or post.content)
+                lines[post.id] = (post.stamp, msgspec.json.encode(post) + b"\n")
+        write_file(self._day_file(day), *(lines[key][1] for key in sorted(lines)))
 
     def write_roster(self, head: Head, roster: Roster) -> None:
         is_new = not self._head_file.is_file()
@@ -122,11 +142,15 @@ class State:
     def _day_file(self, day: str) -> Path:
         return self._folder / "posts" / day[:4] / f"{day}.jsonl"
 
-    def _read_day(self, day: str) -> list[ArchivedPost]:
+    def _lines(self, day: str, kind: type[T]) -> Iterator[tuple[T, bytes]]:
+        if not (path := self._day_file(day)).exists():
+            return
         try:
-            return _LINES.decode_lines(self._day_file(day).read_bytes())
+            with path.open("rb") as file:
+                for line in filter(None, map(bytes.strip, file)):
+                    yield msgspec.json.decode(line, type=kind), line + b"\n"
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise damaged(self._day_file(day), error) from None
+            raise damaged(path, error) from None
 
 
 def _only_news(source: ArchivedSource, before: ArchivedSource) -> ArchivedSource:

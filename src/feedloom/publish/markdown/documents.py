@@ -39,14 +39,14 @@ def document(flavor: Flavor, post: Post, html: str, images: Mapping[str, str], z
         for_kramdown=flavor.kramdown,
     )
     body = flavor.finish(front_matter, body)
-    return "\n\n".join(filter(None, (f"---\n{_yaml(front_matter)}---", body))) + "\n"
+    return "\n\n".join(filter(None, (f"---\n{as_yaml(front_matter)}---", body))) + "\n"
 
 
-def _yaml(values: FrontMatter, indent: str = "") -> str:
+def as_yaml(values: FrontMatter, indent: str = "") -> str:
     lines = []
     for key, value in values.items():
         if isinstance(value, dict):
-            lines.append(f"{key}:\n{_yaml(value, indent + '  ')}")
+            lines.append(f"{key}:\n{as_yaml(value, indent + '  ')}")
         elif isinstance(value, datetime):
             lines.append(f"{indent}{key}: {value.isoformat().replace('+00:00', 'Z')}\n")
         else:

@@ -145,15 +145,14 @@ class MarkdownWriter:
         heading = f"# {escape(one_line(self._settings.title))}\n\n"
         stamp = digest(self._stamp, heading, "".join([r.stamp + self.names[r.id] for r in listed]))
         if self.folder.needs("index.md", stamp):
-            titles = self.catalogue.shelf.titles()
+            titles, text = self.catalogue.shelf.titles(), bytearray(heading.encode())
             blogs = {number: escape(s.name) for number, s in self.catalogue.sources.items()}
-            # A title has no line break, and one call for all of them is far quicker.
-            escaped = escape("\n".join([titles.pop(ref.number, "") for ref in listed])).split("\n")
-            lines = [
-                f"- [{title}](./{self.names[ref.id]}) ({blogs[ref.source]})\n".encode()
-                for ref, title in zip(listed, escaped, strict=False)
-            ]
-            self.folder.write("index.md", b"".join([heading.encode(), *lines]))
+            for some in _batches(listed):
+                # A title has no line break, and one call for many of them is far quicker.
+                escaped = escape("\n".join([titles.pop(ref.number, "") for ref in some]))
+                for ref, title in zip(some, escaped.split("\n"), strict=True):
+                    text += f"- [{title}](./{self.names[ref.id]}) ({blogs[ref.source]})\n".encode()
+            self.folder.write("index.md", bytes(text))
 
 
 def _batches(refs: Sequence[PostRef]) -> list[Sequence[PostRef]]:

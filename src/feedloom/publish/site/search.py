@@ -23,7 +23,7 @@ def write_index(site: Site, folder: OutputFolder, stamp: str) -> None:
     if not [name for name in names if folder.needs(name, stamp)]:
         return
     folder.withdraw_offers()
-    with TemporaryDirectory(dir=site.state_folder) as scratch:
+    with TemporaryDirectory() as scratch:
         _run_pagefind(folder.path.parent, Path(scratch), site.settings.language)
         files = (path for path in Path(scratch).rglob("*") if path.is_file())
         for path in sorted(files, key=lambda path: path.name == _ENTRY):

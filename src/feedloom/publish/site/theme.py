@@ -91,7 +91,7 @@ class Theme:
         try:
             return self._get(template).render(place | dict(values))
         except Exception as error:
-            if not self._own_folder:
+            if not self._own_folder or (isinstance(error, OSError) and error.errno):
                 raise
             raise FeedloomError(_mistake(error, self._own_folder)) from None
 

@@ -106,8 +106,7 @@ class SiteWriter:
     def _write(
         self, pages: Iterable[Page], advance: Callable[[int], None] = lambda steps: None
     ) -> None:
-        batches = list(_batches(pages))
-        work = [partial(self._render, batch) for batch in batches]
+        work = (partial(self._render, batch) for batch in _batches(pages))
         for posts in self._folder.write_batches(work, self._catalogue.shelf.let_go):
             advance(posts)
 

@@ -1,0 +1,106 @@
+"""Any history of a blog keeps what docs/architecture.md says always holds."""
+
+import shutil
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from feedloom.config.environment import Environment
+from feedloom.config.reading import parse_settings
+from feedloom.config.site import Site
+from feedloom.domain import polling
+from feedloom.domain.records import Outcome
+from feedloom.services.build import build
+from feedloom.services.opening import opened, refresh
+from feedloom.services.reporting import Reporter
+from feedloom.store.posts import list_posts
+from feedloom.store.sources import all_sources
+from feedloom.store.writer import store_outcomes
+
+from support.feeds import item, prose, reading, rss
+
+SETTINGS = 'site.search = false\n[[source]]\nurl = "https://blog.example/feed"\n'
+
+
+@dataclass
+class Article:
+    number: int
+    guid: str
+    link: str
+    title: str
+    text: str
+    day: int
+    in_feed: bool = True
+
+
+# Each changes what real blogs change at one time.
+CHANGES = {
+    "retitle": lambda a, n: {"title": f"Title {n}"},
+    "rewrite": lambda a, n: {"text": prose(f"edit{n}x")},
+    "rekey": lambda a, n: {"guid": f"guid-{n}"},
+    "move": lambda a, n: {"link": f"https://blog.example/{n}/"},
+    "migrate": lambda a, n: {"guid": f"guid-{n}", "link": f"https://new.example/{n}/"},
+    "redate": lambda a, n: {"day": a.day % 28 + 1},
+    "drop or restore": lambda a, n: {"in_feed": not a.in_feed},
+}
+histories = st.lists(
+    st.tuples(st.sampled_from(["publish", "publish", *CHANGES]), st.integers(0, 3)), max_size=12
+)
+
+
+def step(articles, number, action, which):
+    if action == "publish" or not articles:
+        link, text = f"https://blog.example/{number}/", prose(f"post{number}x")
+        articles.append(Article(number, f"guid-{number}", link, f"Weekly {which}", text, 1 + which))
+    elif (article := articles[which % len(articles)]).in_feed or action == "drop or restore":
+        articles[which % len(articles)] = replace(article, **CHANGES[action](article, number))
+
+
+def poll(site, articles):
+    items = (
+        item(a.title, a.day, guid=a.guid, link=a.link, description=a.text)
+        for a in articles
+        if a.in_feed
+    )
+    [source], now = all_sources(), datetime.now(UTC)
+    outcome = Outcome(
+        source, now, polling.succeeded(source.polling, now), reading(rss(*items)).feed
+    )
+    [changes] = store_outcomes([outcome])
+    refresh(site, Reporter())
+    return changes
+
+
+def files(site):
+    paths = (p for name in ("public", "markdown") for p in (site.root / name).rglob("*"))
+    return {path: path.read_bytes() for path in paths if path.is_file()}
+
+
+@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@given(history=histories)
+def test_each_post_is_kept_once_and_for_good(new_site, history):
+    place = new_site()
+    environment = Environment(database_url=place.database_url or "")
+    site = Site(
+        place.path, parse_settings(SETTINGS, place.path), environment, "test", has_file=False
+    )
+    articles, fixed = [], []
+    with opened(site, Reporter()):
+        for number, (action, which) in enumerate(history):
+            step(articles, number, action, which)
+            poll(site, articles)
+            posts = sorted(list_posts(), key=lambda post: post.number)
+            assert [(p.title, p.url) for p in posts] == [(a.title, a.link) for a in articles]
+            assert [(p.id, p.slug, p.published) for p in posts[: len(fixed)]] == fixed
+            fixed = [(p.id, p.slug, p.published) for p in posts]
+            build(site, Reporter())
+        again = poll(site, articles)
+        assert (again.new_titles, again.updated) == ([], 0)
+        assert not any(built.changes.written for built in build(site, Reporter()))
+        incremental = files(site)
+        for name in ("public", "markdown"):
+            shutil.rmtree(site.root / name)
+        build(site, Reporter())
+        assert files(site) == incremental
