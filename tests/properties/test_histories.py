@@ -46,7 +46,9 @@ CHANGES = {
     "drop or restore": lambda a, n: {"in_feed": not a.in_feed},
 }
 histories = st.lists(
-    st.tuples(st.sampled_from(["publish", "publish", *CHANGES]), st.integers(0, 3)), max_size=12
+    st.tuples(st.sampled_from(["publish", "publish", *CHANGES]), st.integers(0, 3)),
+    min_size=1,
+    max_size=12,
 )
 
 

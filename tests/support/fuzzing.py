@@ -25,15 +25,14 @@ from feedloom.ingest.reading import read
 from feedloom.publish.markdown.converting import to_markdown
 from feedloom.publish.site.highlighting import highlight
 
-PIECES = [
-    piece.encode()
-    for piece in r"""<rss><channel>|<feed xmlns="http://www.w3.org/2005/Atom">|<item>|</item>|<entry>
-|<title>|</title>|<link>|<description>|<pubDate>|<![CDATA[|]]>|<!--|-->|&|&#x0;|&lt;|&gt;|"|'|>|<|=| |
-{"items":[{|"title":"|\ud800|"}]}|<opml>|<outline xmlUrl="|[[source]]|url = "|[https://a.example/]|
-https://|a.example/|[::1]|:99999|%|@|?token=|#|31 Feb 2025 25:00 +9999|<a href="|javascript:|<img src=|
- onerror=x|<script>|</script>|<svg>|<math>|<mtext>|<table>|<td>|<noscript>|<style>|</div>|</article>|
-<pre><code class="language-js">|</code></pre>|<iframe src="|data:text/html,|<p>|`|*|](""".split("|")
-]
+PIECES = rb"""
+<rss><channel>|<feed xmlns="http://www.w3.org/2005/Atom">|<item>|</item>|<entry>|<title>|
+</title>|<link>|<description>|<pubDate>|<![CDATA[|]]>|<!--|-->|&|&#x0;|&lt;|&gt;|"|'|>|<|=|
+{"items":[{|"title":"|\ud800|"}]}|<opml>|<outline xmlUrl="|[[source]]|url = "|
+[https://a.example/]|https://|a.example/|[::1]|:99999|%|@|?token=|#|31 Feb 2025 25:00 +9999|
+<a href="|javascript:|<img src=| onerror=x|<script>|</script>|<svg>|<math>|<mtext>|<table>|<td>|
+<noscript>|<style>|</div>|</article>|<pre><code class="language-js">|</code></pre>|
+<iframe src="|data:text/html,|<p>|`|*|](| |""".split(b"|")
 _NEVER = "script, style, iframe, object, embed, form, base, meta, link, svg"
 
 
