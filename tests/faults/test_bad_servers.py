@@ -80,15 +80,17 @@ def test_posts_that_are_too_much_of_a_thing(site, new_host):
         rss(item("Title", title="long " * 200_000)),
         rss(item("Deep", description="<div>" * 100_000 + "bottom")),
         f'<!DOCTYPE rss [<!ENTITY e0 "ha">{laughs}]>' + rss("<item><title>&e12;</title></item>"),
+        rss(item("Crowd", description=f"<b {' '.join(f'a{n}' for n in range(500_000))}>in</b>")),
         json.dumps({"title": "\ud800\0", "items": [odd]}),
     ]
     urls = [new_host().serve("/feed", feed) for feed in feeds]
     site.configure(*urls, outputs=["site", "markdown", "archive"])
     assert set(sync_capped(site)) == {""}
     posts = {post["feed"]: post for post in site.json("posts")}
-    tags, title, deep, entities, unspeakable = (posts[url] for url in urls)
+    tags, title, deep, entities, crowd, unspeakable = (posts[url] for url in urls)
     assert (len(tags["tags"]), len(title["title"]), deep["html"]) == (50, 500, "<p>bottom</p>")
     assert (entities["title"], unspeakable["title"]) == ("&e12;", "NUL half")
+    assert crowd["html"] == "<p>in</p>"
     assert site.titles("search", "half") == ["NUL half"]
 
 

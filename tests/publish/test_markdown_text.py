@@ -105,3 +105,7 @@ def test_emphasis_between_letters_leaves_no_asterisks():
 @given(awkward.map(lambda text: " ".join(f"a{text}".split())))
 def test_an_escaped_title_is_the_text_of_its_link(title):
     assert rendered(f"- [{escape(title)}](./a.md)").css_first("a").text() == title
+
+
+def test_neighbouring_emphases_become_one():
+    assert to_markdown("<em>a</em><i>b</i><b></b><em>c</em>" * 5) == f"*{'abc' * 5}*"

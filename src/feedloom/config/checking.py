@@ -40,7 +40,7 @@ class BadSetting(Exception):
 def check(data: object, kind: type[T]) -> T:
     tidy = _tidy(data, types.type_info(kind), ())
     try:
-        return msgspec.convert(tidy, kind, dec_hook=read_value)
+        return msgspec.convert(tidy, kind, dec_hook=read_value, strict=False)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$")
         for jargon, words in _PLAIN_WORDS.items():

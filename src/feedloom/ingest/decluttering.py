@@ -13,7 +13,7 @@ from feedloom.domain.links import link_key, web_link
 from feedloom.domain.platforms.platform import Platform
 from feedloom.domain.text import fold
 from feedloom.ingest.nesting import too_deep
-from feedloom.ingest.rewriting import neighbour
+from feedloom.ingest.rewriting import neighbour, parsed
 
 _DATE = r"(,?\ (on|in)\ [\w\ ,./-]{0,16}\d{4}(-\d\d-\d\d)?)?"
 # § stands for a link. A paragraph that says any more than this is the author's own.
@@ -46,9 +46,7 @@ def declutter(entry: Entry, platform: Platform) -> Entry:
     suspect = any(words in ending for words in _LAST_WORDS) or _repeats_title(entry)
     if not (suspect or platform.name) or too_deep(html):
         return entry
-    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
-    if body is None:
-        return entry
+    body = parsed(html)
     _remove(body, platform.clutter)
     teaser = _remove(body, platform.teaser_marks) | _remove_teaser_link(body, entry)
     canonical = _remove_footers(body, entry)

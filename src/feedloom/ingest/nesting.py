@@ -1,4 +1,4 @@
-"""HTML parsers take quadratic time in the depth of nesting, so depth is measured first."""
+"""HTML parsers take quadratic time in nesting and in attributes, so those are measured first."""
 
 import re
 from collections import Counter
@@ -6,6 +6,11 @@ from collections import Counter
 from feedloom.domain import limits
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)[^<>]*>")
+_NAME_OR_VALUE = r"""(?:"[^"]*+"|'[^']*+'|[^\s/<>"']++)"""
+_CROWDED_TAG = re.compile(
+    rf"""<[a-zA-Z][^\s/<>]*+(?:[\s/]*+{_NAME_OR_VALUE}){{{limits.ATTRIBUTES * 2}}}"""
+)
+_SHORT = 20_000
 # Tags that are void, or that the next of their kind closes.
 _FLAT = frozenset(
     """area base br col embed hr img input link meta param source track wbr a dd dt li option p
@@ -16,6 +21,8 @@ _SHAPES = frozenset("circle ellipse line path polygon polyline rect stop use".sp
 
 
 def too_deep(html: str) -> bool:
+    if len(html) > _SHORT and _CROWDED_TAG.search(html):
+        return True
     if html.count("<") <= limits.NESTING:
         return False
     stack: list[str] = []

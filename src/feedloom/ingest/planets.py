@@ -80,4 +80,5 @@ def _sections(text: str) -> list[_Section]:
 
 
 def _name(text: str) -> str:
+    text = re.sub(r'^"([^"]*)"$', r"\1", text)
     return one_line(without_email(unescape(text)), limits.NAME_CHARACTERS)

@@ -63,12 +63,16 @@ def rewrite(html: str, base: str) -> str:
     return rewrite_tree(html, base) if _WORK.search(html) else html
 
 
+def parsed(html: str) -> LexborNode:
+    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
+    assert body is not None
+    return body
+
+
 def rewrite_tree(html: str, base: str) -> str:
     html = _ALIAS.sub(lambda tag: f"<{tag[1]}{'div' if tag[2] == 'main' else 'img'}", html)
-    tree = LexborHTMLParser(f"<!doctype html><body>{html}")
-    body = tree.body
-    if body is None:
-        return ""
+    body = parsed(html)
+    tree = body.parser
     _settle_noscript(body)
     # Last first, so that nothing is visited after the element around it has gone.
     for node in reversed(list(dict.fromkeys(body.css(_UNSEEN)))):

@@ -54,13 +54,13 @@ def to_markdown(
     for_kramdown: bool = False,
 ) -> str:
     """`images` gives other addresses for pictures."""
-    body = _parsed(re.sub("[\ufdd0-\ufdd9]", "", html))
+    body = parsed(re.sub("[\ufdd0-\ufdd9]", "", html))
     for image in body.css("img[src]") if images else ():
         image.attrs["src"] = (images or {}).get(source := image.attrs.sget("src"), source)
     notes = take_footnotes(body, _NOTE, _NOTE_END) if footnotes and 'href="#' in html else []
     blocks = [_converted(body, for_kramdown)]
     for number, note in enumerate(notes, start=1):
-        lines = textwrap.indent(_converted(_parsed(note), for_kramdown), "    ")
+        lines = textwrap.indent(_converted(parsed(note), for_kramdown), "    ")
         blocks.append(f"[^{number}]: {lines.lstrip()}")
     text = "\n\n".join(blocks)
     text = re.sub(f"{_AMPERSAND}(?=\\\\?#|\\w+;)", "&amp;", text).replace(_AMPERSAND, "&")
@@ -70,7 +70,7 @@ def to_markdown(
     return text
 
 
-def _parsed(html: str) -> LexborNode:
+def parsed(html: str) -> LexborNode:
     body = LexborHTMLParser(f"<!doctype html><body>{html}").body
     assert body is not None
     return body

@@ -12,13 +12,14 @@ def take_footnotes(body: LexborNode, opening: str, closing: str) -> list[str]:
     places = {node.id: (place, node) for place, node in enumerate(body.css("[id], a[href]"))}
     order = {node.mem_id: place for place, node in enumerate(body.css("[id], a[href]"))}
     notes: dict[int, LexborNode] = {}
+    numbers: dict[int, int] = {}
     calls = []
     for link in body.css('a[href^="#"]'):
         place, target = places.get(link.attrs.sget("href")[1:], (-1, None))
         note = target and _note_around(target)
         if note and place > order[link.mem_id] and _is_call(link):
             notes.setdefault(note.mem_id, note)
-            calls.append((link, list(notes).index(note.mem_id) + 1))
+            calls.append((link, numbers.setdefault(note.mem_id, len(notes))))
     inside = {node.mem_id for note in notes.values() for node in list(note.traverse())[1:]}
     if inside & notes.keys() or any(note.css_first("pre") for note in notes.values()):
         return []
@@ -51,12 +52,15 @@ def _take(note: LexborNode) -> str:
             link.decompose()
     html, holder = note.inner_html or "", note.parent
     note.decompose()
-    while (
-        holder
-        and holder.tag != "body"
-        and not holder.text().strip()
-        and not holder.css_first("img")
-    ):
+    while holder and holder.tag != "body" and _is_empty(holder):
         emptied, holder = holder, holder.parent
         emptied.decompose()
     return html
+
+
+def _is_empty(holder: LexborNode) -> bool:
+    """From the end, where a note that is still to be taken tells at once."""
+    child = holder.last_child
+    while child and not (child.text().strip() or child.tag == "img" or child.css_first("img")):
+        child = child.prev
+    return child is None

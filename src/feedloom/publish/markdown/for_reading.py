@@ -1,14 +1,11 @@
 """A post for reading in a terminal."""
 
-from selectolax.lexbor import LexborHTMLParser
-
-from feedloom.publish.markdown.converting import to_markdown
+from feedloom.publish.markdown.converting import parsed, to_markdown
 
 
 def with_footnoted_links(html: str) -> tuple[str, list[str]]:
     """For reading as text: links and pictures become numbers, with their addresses apart."""
-    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
-    assert body is not None
+    body = parsed(html)
     numbers: dict[str, int] = {}
     for node in body.css("a, img, audio[src], video[src], source"):
         url = node.attrs.sget("href") or node.attrs.sget("src")

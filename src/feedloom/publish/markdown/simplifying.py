@@ -93,10 +93,12 @@ def _fit_emphasis(node: LexborNode) -> None:
     if nested or node.css_first(f"br, {_BLOCKS}") or not any(map(str.isalnum, node.text())):
         node.unwrap(delete_empty=True)
         return
-    while (twin := node.next) and twin.tag in kind:
-        for child in list(twin.iter(include_text=True)):
-            node.insert_child(child)
-        twin.decompose()
+    if (twin := node.next) and twin.tag in kind and (first := twin.first_child):
+        # Into the twin, which may have taken in many others, and not the twin into this.
+        for child in list(node.iter(include_text=True)):
+            first.insert_before(child)
+        node.decompose()
+        node = twin
     ends = ((node.first_child, _edge(node.prev, -1)), (node.last_child, _edge(node.next, 0)))
     if any(child and child.tag in _MARKED and beside.isalnum() for child, beside in ends):
         node.unwrap()  # its marks would stand between other marks and a letter

@@ -76,7 +76,7 @@ def _pages(paths: list[Path]) -> list[OwnPage]:
         slug = slugify(path.stem, "page")
         if slug in pages or _TAKEN.fullmatch(slug):
             raise FeedloomError(f"{path} would be the page {slug}/, which is taken; rename it")
-        text = read_text(path).replace("\r\n", "\n") + "\n"
+        text = re.sub("\r\n?", "\n", read_text(path)) + "\n"
         front = _FRONT_MATTER.match(text)
         given = _TITLE.search(front[1]) if front else None
         text = _FRONT_MATTER.sub("", text)
