@@ -26,6 +26,15 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
 
 
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("database") == "postgres":
+        items[:] = [
+            item
+            for item in items
+            if "new_site" in item.fixturenames and not item.get_closest_marker("any_database")
+        ]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

@@ -9,6 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 from support.feeds import item, rss
 from support.generators import FLAVORS, generate, lay_out
 
+pytestmark = pytest.mark.any_database
+
 CORPUS = Path(__file__).parents[3] / "shared/corpus/feeds"
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="

@@ -9,6 +9,8 @@ from feedloom.ingest.politeness import domain_of
 from support.feeds import item, page, rss
 from support.hosts import Reply, redirect
 
+pytestmark = pytest.mark.any_database
+
 FEED = rss(item("Radio"))
 
 

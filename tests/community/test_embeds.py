@@ -8,6 +8,8 @@ from support.feeds import item, rss
 from support.hosts import Reply
 from support.wordpress import WordPress
 
+pytestmark = pytest.mark.any_database
+
 TITLE = "</script><img src=x onerror=alert(1)> & [gallery] 東京 🙂"
 
 

@@ -4,10 +4,14 @@ import sys
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
+
 from support.community import open_community
 from support.feeds import item, rss
 from support.serving import Server, Visitor
 from support.sites import Lines
+
+pytestmark = pytest.mark.any_database
 
 PUBLIC = "https://planet.example/blogs/"
 

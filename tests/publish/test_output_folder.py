@@ -7,7 +7,8 @@ from feedloom.publish.output import OutputFolder
 def build(path, files, then=lambda: None):
     with OutputFolder(path, "site") as folder:
         for name, text in files.items():
-            folder.offer(name, text, lambda text=text: text)
+            if folder.needs(name, text):
+                folder.write(name, text)
         then()
     return folder.changes
 
@@ -34,7 +35,8 @@ def test_an_interrupted_build_disowns_no_file(tmp_path):
 def test_a_checkout_that_changes_line_ends_is_no_edit(tmp_path):
     build(tmp_path, {"a": "1"})
     with OutputFolder(tmp_path, "site") as folder:
-        folder.offer("a", "lines", lambda: "1\n2\n")
+        assert folder.needs("a", "lines")
+        folder.write("a", "1\n2\n")
     (tmp_path / "a").write_bytes(b"1\r\n2\r\n")
     assert build(tmp_path, {"a": "3"}).written == ["a"]
 

@@ -11,6 +11,8 @@ from support.feeds import item, prose, rss
 from support.hosts import Reply
 from support.static import publish
 
+pytestmark = pytest.mark.any_database
+
 AXE = Path(__file__).parents[1] / "generators/node_modules/axe-core/axe.min.js"
 HOSTILE = "\"'><script>alert(1)</script><img src=x onerror=alert(1)>{{7*7}}../../"
 BODY = (

@@ -3,6 +3,8 @@ import pytest
 from support.feeds import item, rss
 from support.static import publish
 
+pytestmark = pytest.mark.any_database
+
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>'
 
 

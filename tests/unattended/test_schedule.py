@@ -16,6 +16,8 @@ from support.feeds import item, rss
 from support.repositories import bare_repository, clone, git, push_all
 from support.sites import Lines, eventually
 
+pytestmark = pytest.mark.any_database
+
 OFTEN = {"schedule": "100ms", "fetch": {"interval": "1ms"}}
 
 

@@ -13,6 +13,8 @@ from support.feeds import item, rss
 from support.serving import Server
 from support.sites import Lines, Site, eventually
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def machines(new_site, tmp_path):

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
 from feedloom.domain.errors import FeedloomError
+from feedloom.publish.files import replace_file
 
 _FORMAT = 1
 _LINES_AT_ONCE = 10_000
@@ -70,23 +71,22 @@ class Manifest:
         if self._journal is not None:
             os.close(self._journal)
 
-    def save(self, draft: Path) -> None:
+    def save(self, draft_name: str) -> None:
         if not self.files:
             self._path.unlink(missing_ok=True)
         elif self.files != self._saved:
-            # A line for each file, so that git can merge two of these.
-            names = sorted(self.files)
-            with draft.open("wb") as file:
-                file.write(b'{"format": %d, "files": {' % _FORMAT)
-                for start in range(0, len(names), _LINES_AT_ONCE):
-                    some = {
-                        name: self.files[name] for name in names[start : start + _LINES_AT_ONCE]
-                    }
-                    lines = msgspec.json.encode(some)[1:-1].replace(b'],"', b'],\n"')
-                    file.write((b",\n" if start else b"\n") + lines)
-                file.write(b"\n}}\n")
-            draft.replace(self._path)
+            replace_file(str(self._path), self._parts(), draft_name)
         self._journal_path.unlink(missing_ok=True)
+
+    def _parts(self) -> Iterator[bytes]:
+        """A line for each file, so that git can merge two of these."""
+        names = sorted(self.files)
+        yield b'{"format": %d, "files": {' % _FORMAT
+        for start in range(0, len(names), _LINES_AT_ONCE):
+            some = {name: self.files[name] for name in names[start : start + _LINES_AT_ONCE]}
+            yield b",\n" if start else b"\n"
+            yield msgspec.json.encode(some)[1:-1].replace(b'],"', b'],\n"')
+        yield b"\n}}\n"
 
     def _read(self) -> dict[str, Written]:
         if not self._path.exists():

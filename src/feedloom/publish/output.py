@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from feedloom.domain.digests import digest_bytes
+from feedloom.publish.files import content_digest, digest_of_file, make_folder_for, replace_file
 from feedloom.publish.forking import can_fork, forked
 from feedloom.publish.manifest import Manifest, Written
 
@@ -69,7 +69,7 @@ class OutputFolder:
                     self._remove(name)
         self._manifest.close()
         if error is None and not self._dry_run and self.path.is_dir():
-            self._manifest.save(self.path / self._drafts)
+            self._manifest.save(self._drafts)
 
     def entries(self) -> Mapping[str, Written]:
         return self._manifest.files
@@ -90,10 +90,6 @@ class OutputFolder:
             self.changes.deleted.append(name)
             return False
         return True
-
-    def offer(self, name: str, stamp: str, render: Callable[[], str]) -> None:
-        if self.needs(name, stamp):
-            self.write(name, render())
 
     def withdraw_offers(self) -> None:
         self._offered.clear()
@@ -127,19 +123,18 @@ class OutputFolder:
 
     def write(self, name: str, text: str | bytes, stamp: str | None = None) -> None:
         data = text.encode() if isinstance(text, str) else text
-        content = _digest(data)
+        content = content_digest(data)
         path = self._prefix + name
-        folder = os.path.dirname(path)
-        is_new = not self._dry_run and name not in self._manifest.files and _make_folder(folder)
-        present = None if is_new else _digest_of(path)
+        is_new = not self._dry_run and name not in self._manifest.files and make_folder_for(path)
+        present = None if is_new else digest_of_file(path)
         if present is None or (present != content and self._manifest.owns(name, present)):
             self.changes.written.append(name)
             if not self._dry_run:
                 if present is None and not is_new:
-                    _make_folder(folder)
+                    make_folder_for(path)
                 offer = self._offered[name]
                 self._manifest.announce(name, content, offer.post, offer.mark)
-                _replace(path, f"{folder}{os.sep}{self._drafts}{os.getpid()}", data)
+                replace_file(path, [data], f"{self._drafts}{os.getpid()}")
         elif present != content and self._has_moved_on(name, content):
             self.changes.kept.append(name)
             return
@@ -152,19 +147,20 @@ class OutputFolder:
 
     def settle(self, name: str, data: bytes) -> None:
         """Record this as feedloom's version of an offered file, whatever the file holds."""
-        self._record(name, _digest(data), None)
+        self._record(name, content_digest(data), None)
 
     def _record(self, name: str, content: str, stamp: str | None) -> None:
         offer = self._offered[name]
-        stamp = stamp if stamp and stamp != offer.stamp else offer.stamp
-        written = Written(content, stamp, offer.post, offer.mark, offer.words)
+        if stamp in (None, offer.stamp):
+            stamp = offer.stamp  # the same text, held once
+        written = Written(content, stamp or "", offer.post, offer.mark, offer.words)
         if self._settled is not None:
             self._settled[name] = written
         else:
             self._manifest.files[name] = self._offered[name] = written
 
     def is_untouched(self, name: str) -> bool:
-        return self._manifest.owns(name, _digest_of(self._prefix + name) or "deleted")
+        return self._manifest.owns(name, digest_of_file(self._prefix + name) or "deleted")
 
     def forget(self, name: str) -> None:
         self._manifest.files.pop(name, None)
@@ -174,7 +170,7 @@ class OutputFolder:
 
     def _remove(self, name: str) -> None:
         path = self.path / name
-        present = _digest_of(self._prefix + name)
+        present = digest_of_file(self._prefix + name)
         if present is not None and not self._manifest.owns(name, present):
             self.changes.stranded.append(name)
             return
@@ -192,40 +188,3 @@ class OutputFolder:
         with suppress(OSError):
             for parent in Path(name).parents[:-1]:
                 (self.path / parent).rmdir()
-
-
-def _digest(data: bytes) -> str:
-    """A checkout that changes line ends is no edit."""
-    return digest_bytes(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
-
-
-def _digest_of(name: str) -> str | None:
-    """None if nothing is there."""
-    if not os.path.lexists(name):
-        return None
-    path = Path(name)
-    return _digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else "not a file"
-
-
-def _make_folder(name: str) -> bool:
-    """False if it was there."""
-    try:
-        os.mkdir(name)
-    except FileExistsError:
-        return False
-    except FileNotFoundError:
-        os.makedirs(name, exist_ok=True)
-    return True
-
-
-def _replace(path: str, draft: str, data: bytes) -> None:
-    """A visitor gets the old file or the new, never half of one."""
-    try:
-        with open(draft, "wb", buffering=0) as file:
-            rest = memoryview(data)
-            while rest:
-                rest = rest[file.write(rest) :]
-    except OSError as error:
-        Path(draft).unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, path) from None
-    os.replace(draft, path)

@@ -7,6 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from feedloom.domain.errors import FeedloomError
+from feedloom.publish.files import make_folder_for, replace_file
 
 T = TypeVar("T")
 
@@ -34,11 +35,5 @@ def write_file(path: Path, *parts: bytes) -> None:
     may_be_same = path.exists() and path.stat().st_size >= sum(map(len, parts))
     if may_be_same and path.read_bytes().replace(b"\r\n", b"\n") == b"".join(parts):
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(".feedloom-draft")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(parts)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    make_folder_for(str(path))
+    replace_file(str(path), parts, ".feedloom-draft")

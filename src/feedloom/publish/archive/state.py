@@ -14,6 +14,7 @@ from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.slugs import is_slug
 from feedloom.publish.archive.files import damaged, json_bytes, read_json, write_file
+from feedloom.publish.files import content_digest
 
 STATE_FOLDER = ".feedloom-state"
 _FORMAT = 1
@@ -56,7 +57,7 @@ class State:
             if (self._folder / "posts").exists():
                 raise damaged(self._head_file, "it is missing")
             return None
-        return digest_bytes(self._head_file.read_bytes().replace(b"\r\n", b"\n"))
+        return content_digest(self._head_file.read_bytes())
 
     def head(self) -> Head:
         if not self._head_file.is_file():

@@ -7,12 +7,13 @@ from datetime import datetime
 from pathlib import Path
 
 from feedloom.domain.archived import ArchivedPost, Roster, Stamped
-from feedloom.domain.digests import digest, digest_bytes
+from feedloom.domain.digests import digest
 from feedloom.domain.records import PostRef
 from feedloom.publish.archive.feedlify import Feed, read_root_index, write_root_index
 from feedloom.publish.archive.files import damaged, json_bytes, write_file
 from feedloom.publish.archive.state import STATE_FOLDER, Head, State
 from feedloom.publish.catalogue import Shelf
+from feedloom.publish.files import content_digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,17 +83,13 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
 
 def _is_ours(folder: Path, head: Head) -> bool:
     path = folder / "feed.json"
-    return not path.exists() or head.generated.get(folder.name) == _digest(path.read_bytes())
-
-
-def _digest(data: bytes) -> str:
-    return digest_bytes(data.replace(b"\r\n", b"\n"))
+    return not path.exists() or head.generated.get(folder.name) == content_digest(path.read_bytes())
 
 
 def _write_origins(folder: Path, data: bytes, head: Head) -> None:
     path = folder / "feed.json"
-    if _is_ours(folder, head) or _digest(path.read_bytes()) == _digest(data):
-        head.generated[folder.name] = _digest(data)
+    if _is_ours(folder, head) or content_digest(path.read_bytes()) == content_digest(data):
+        head.generated[folder.name] = content_digest(data)
         write_file(path, data)
 
 

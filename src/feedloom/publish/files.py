@@ -1,0 +1,46 @@
+"""Files on disk. Paths are text here, since pathlib would take a fifth of a build."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from feedloom.domain.digests import digest_bytes
+
+
+def content_digest(data: bytes) -> str:
+    """A checkout that changes line ends is no edit."""
+    return digest_bytes(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
+
+
+def digest_of_file(name: str) -> str | None:
+    """None if nothing is there."""
+    if not os.path.lexists(name):
+        return None
+    path = Path(name)
+    is_plain = path.is_file() and not path.is_symlink()
+    return content_digest(path.read_bytes()) if is_plain else "not a file"
+
+
+def make_folder_for(name: str) -> bool:
+    """False if it was there."""
+    try:
+        os.mkdir(folder := os.path.dirname(name))
+    except FileExistsError:
+        return False
+    except FileNotFoundError:
+        os.makedirs(folder, exist_ok=True)
+    return True
+
+
+def replace_file(name: str, parts: Iterable[bytes], draft_name: str) -> None:
+    """A visitor gets the old file or the new, never half of one."""
+    draft = f"{os.path.dirname(name)}{os.sep}{draft_name}"
+    try:
+        with open(draft, "wb", buffering=0) as file:
+            for rest in map(memoryview, parts):
+                while rest:
+                    rest = rest[file.write(rest) :]
+    except OSError as error:
+        Path(draft).unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, name) from None
+    os.replace(draft, name)
