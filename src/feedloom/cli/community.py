@@ -63,6 +63,7 @@ def members(as_json: JsonOption = False, site: SiteOption = None) -> None:
     with open_site(site) as opened:
         everyone = sorted(ledgers(opened), key=lambda ledger: not ledger.active)
         sources = [health.source for health in list_sources(opened) if health.source.listed]
+    sources.sort(key=lambda source: (source.name.casefold(), source.shown_url))
     rows = [
         {
             "name": one.member.name,

@@ -37,7 +37,8 @@ def replace_file(name: str, parts: Iterable[bytes], draft_name: str) -> None:
     draft = f"{os.path.dirname(name)}{os.sep}{draft_name}"
     try:
         with open(draft, "wb", buffering=0) as file:
-            for rest in map(memoryview, parts):
+            for part in parts:
+                rest = memoryview(part)
                 while rest:
                     rest = rest[file.write(rest) :]
     except OSError as error:
