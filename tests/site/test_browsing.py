@@ -32,7 +32,7 @@ def planet(site, host):
             item("Wide", weeks_ago(0), description=BODY, category=["open-source", "日本"]),
             item("A", weeks_ago(1), **shared),
             item("Note", weeks_ago(0.001), title=None),
-            item("Undated", None),
+            item("Undated", None, description="古い小刀で鉛筆を削る。"),
         ),
         "Bo": rss(*many, item("B", weeks_ago(0), **shared), title="Busy"),
         HOSTILE: rss(
@@ -151,6 +151,10 @@ def test_search_finds_posts_and_forgets_hidden_ones(site, host, planet, browser)
     page.get_by_text("1 post").wait_for()
     assert page.locator("#results h2").inner_text() == HOSTILE
     assert not page.locator("#results img, #results script").count()
+    page.get_by_role("searchbox").fill("小刀で鉛")
+    page.get_by_role("link", name="Undated").wait_for()
+    page.get_by_role("searchbox").fill("Ada")
+    page.get_by_role("link", name="Shared").wait_for()
     page.get_by_role("searchbox").fill("marmalade")
     page.get_by_role("link", name="Wide").click()
     page.wait_for_url(f"{planet}posts/wide/")

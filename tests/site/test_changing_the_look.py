@@ -20,7 +20,9 @@ def test_settings_pages_css_and_templates_change_the_site(site, host, browser):
         {
             "logo.svg": PICTURE,
             "pages/about.md": "\ufeff# About us\r\n\r\n![](photo.svg) [Rules](Our%20rules.md)",
-            "pages/Our rules.md": "---\ntitle: 'The rules'\n---\nBe kind.",
+            "pages/more/Our rules.md": "---\ntitle: 'The rules'\n---\n# One\n[All](all.csv)",
+            "pages/more/all.csv": "Be kind.",
+            "pages/draft.txt": "SECRET",
             "pages/photo.svg": PICTURE,
             "theme/custom.css": "h1 { color: rgb(1, 2, 3); }",
             "theme/.env": "SECRET=1",
@@ -50,6 +52,8 @@ def test_settings_pages_css_and_templates_change_the_site(site, host, browser):
     assert page.locator("main img").evaluate_all(loaded) == [True]
     page.get_by_role("link", name="Rules", exact=True).click()
     page.get_by_role("heading", name="The rules").wait_for()
+    assert page.locator("#one").inner_text() == "One"
+    assert page.request.get(page.get_by_text("All").evaluate("a => a.href")).text() == "Be kind."
 
     write(site, {"theme/footer.html": "<footer>Ours</footer>"})
     (site.path / "pages/about.md").unlink()

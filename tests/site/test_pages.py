@@ -132,3 +132,12 @@ def test_highlighting_colours_code_and_changes_no_text(language, code, coloured)
     page = LexborHTMLParser(highlight(html))
     assert [span.text() for span in page.css("span")] == coloured
     assert page.text() == LexborHTMLParser(html).text()
+
+
+def test_a_recording_has_its_player_even_if_the_text_links_to_it(site, host):
+    file = "https://blog.example/one.mp3?a=1&amp;b=2"
+    episode = item("One", description=f'<a href="{file}">Download</a>')
+    episode = episode.replace("</item>", f'<enclosure url="{file}" type="audio/mpeg"/></item>')
+    site.configure(host.serve("/feed", rss(episode))).run("run")
+    assert len(texts(site, "posts/one/index.html", "audio")) == 1
+    assert texts(site, "index.html", ".facts span") == ["Audio"]

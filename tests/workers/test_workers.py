@@ -97,7 +97,7 @@ def test_serve_leaves_polling_to_workers_who_outlast_a_restart(machines, postgre
     site, start = machines
     one, two = (host.serve(f"/{name}", rss(item(name))) for name in ("One", "Two"))
     site.configure(schedule="1s").run("feeds")
-    shutil.copy(site.settings_file, tmp_path / "stale.toml")
+    (tmp_path / "stale.toml").write_text(site.read("feedloom.toml") + "# a note", newline="\r\n")
     site.configure(one, schedule="1s").run("feeds")
     machine = start("stale", tmp_path / "stale.toml")
     server = Server(site)

@@ -83,5 +83,9 @@ def main() -> None:
     except (FeedloomError, OSError) as error:
         complain(f"Error: {describe(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except UnicodeEncodeError as error:
+        text = ascii(error.object[max(error.start - 30, 0) : error.end + 10])
+        complain(f"Error: an argument or a folder's name is not UTF-8: {text}")
+        sys.exit(2)
     finally:
         gc.freeze()  # or leaving would walk through all of them once more

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from feedloom.cli.options import JsonOption, SiteOption, YesOption, open_site, reporter
+from feedloom.cli.options import JsonOption, SiteOption, YesOption, reporter
 from feedloom.cli.terminal import complain, confirm, emit, print_json, say, short_path
 from feedloom.domain.text import counted
 
@@ -44,10 +44,17 @@ def backup(
     site: SiteOption = None,
 ) -> None:
     """Copy the database and feedloom.toml into one file. Safe while a sync runs."""
+    from feedloom.config.site import personal_root
+    from feedloom.services import sites
     from feedloom.services.backups import back_up
+    from feedloom.services.opening import connected_to
+    from feedloom.store.posts import count_posts
 
-    with open_site(site, or_personal=True) as opened:
-        emit(short_path(back_up(opened, "backup", file)))
+    found = sites.locate_for_reader(site) if sites.is_site(personal_root()) else sites.locate(site)
+    # It takes nothing in first: the database may be all that is still sound.
+    with connected_to(found, reporter):
+        emit(short_path(back_up(found, "backup", file)))
+        complain(f"That holds {counted(count_posts(), 'post')} of the site in {found.root}")
 
 
 @app.command()

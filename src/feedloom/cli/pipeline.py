@@ -81,7 +81,8 @@ def sync(
     site: SiteOption = None,
 ) -> None:
     """Fetch the sources that are due, and store their posts."""
-    from feedloom.services.sites import is_site, nearest, personal_root
+    from feedloom.config.site import personal_root
+    from feedloom.services.sites import is_site, nearest
     from feedloom.services.sync import sync
 
     with open_site(site, or_personal=is_site(personal_root()), to_sync=True) as opened:

@@ -44,7 +44,12 @@ def read_environment(root: Path) -> Environment:
 def _dotenv(path: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
-    from dotenv import dotenv_values
+    from dotenv.parser import parse_stream
 
-    values = dotenv_values(stream=io.StringIO(read_text(path)), interpolate=False)
-    return {name: value or "" for name, value in values.items()}
+    values = {}
+    for line in parse_stream(io.StringIO(read_text(path))):
+        if line.error and "feedloom_" in line.original.string.lower():
+            raise FeedloomError(f"{path}, line {line.original.line}: expected NAME=VALUE")
+        if line.key:
+            values[line.key.upper()] = values[line.key] = line.value or ""
+    return values

@@ -38,6 +38,10 @@ class Site:
     def settings_file(self) -> Path:
         return self.root / SETTINGS_FILE
 
+    @property
+    def is_personal(self) -> bool:
+        return self.root == personal_root().resolve()
+
     @cached_property
     def state_folder(self) -> Path:
         folder = self.root / STATE_FOLDER
@@ -101,6 +105,13 @@ class Site:
                 "the database, which would be published with the site"
             )
         return folder
+
+
+def personal_root() -> Path:
+    """Outside any site, a reader has one of their own."""
+    from platformdirs import user_data_path
+
+    return user_data_path("feedloom", appauthor=False)
 
 
 def _combined(first: SourceSettings, second: SourceSettings) -> SourceSettings:

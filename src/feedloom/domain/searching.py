@@ -14,7 +14,8 @@ _SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256)
 _FOREIGN = re.compile(r"[^\x00-\x7f]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\ufe00-\ufe0f]")
 # Korean has spaces, but its words carry their particles.
-_UNSPACED = re.compile(f"[{IDEOGRAPHS}{SOUTHEAST_ASIAN}\uac00-\ud7a3]+")
+UNSPACED_LETTERS = f"{IDEOGRAPHS}{SOUTHEAST_ASIAN}\uac00-\ud7a3"
+_UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]+")
 _PLUS_PLUS = re.compile(r"\+\+(?<=\w\+\+)")
 _SHARP = re.compile(r"#(?<=[A-Za-z]#)(?!\w)")
 _ASCII = bytes(range(128))
@@ -63,6 +64,11 @@ def _short_run(run: str) -> str:
 def _pairs(run: str) -> list[str]:
     """Where words have no bounds, every two neighbours are one, and so is the last character."""
     return [run[start : start + 2] for start in range(len(run))]
+
+
+def unspaced_pairs(text: str) -> list[str]:
+    """Each once."""
+    return list(dict.fromkeys(pair for run in _UNSPACED.findall(text) for pair in _pairs(run)))
 
 
 def parse_query(text: str) -> list[Term]:

@@ -41,6 +41,8 @@ def describe_error(error: Exception, host: str, submitted: bool) -> str:
         case aiohttp.ClientConnectorError(os_error=PrivateAddress(address=address)):
             where = address if address == host else f"{host} ({address})"
             return f"{where} is a private address; to fetch it, list it in fetch.allow_networks"
+        case aiohttp.ClientConnectorError(os_error=ConnectionResetError(errno=None)):
+            return f"TLS: {host} hung up on a secure connection; it may only speak http://"
         case aiohttp.ClientConnectorError():
             number = error.os_error.errno or errno.EHOSTUNREACH
             return f"could not connect to {host}: {os.strerror(number).lower()}"

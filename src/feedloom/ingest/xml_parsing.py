@@ -55,7 +55,10 @@ def _complete_items(text: str) -> str:
 def _recover(text: str) -> Element:
     """What is left for recover mode are undeclared prefixes."""
     parser = _parser(recover=True)
-    root = etree.fromstring(text.encode(), parser)
+    try:
+        root = etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError:  # mending has left nothing
+        root = None
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise SourceError("the XML is over the limit of nesting, 2,048 elements deep")
     if root is None or any(e.level_name == "FATAL" for e in parser.error_log):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
@@ -92,7 +93,7 @@ class Manifest:
         if not self._path.exists():
             return {}
         try:
-            data = self._path.read_bytes()
+            data = self._path.read_bytes().removeprefix(BOM_UTF8)
             if msgspec.json.decode(data, type=_Format).format > _FORMAT:
                 raise FeedloomError(f"{self._path} is from a newer feedloom; upgrade feedloom")
             return msgspec.json.decode(data, type=_File).files

@@ -51,7 +51,7 @@ def write_feeds(
     stamps, roster = archiving.to_archive(published, {m.name for m in site.settings.members})
     ruled = (site.settings, *site.entries.values(), *site.settings.collections)
     has_rules = any(table.include or table.exclude for table in ruled)
-    cache = None if rehearsal else site.state_folder / "outlines"
+    cache = None if rehearsal else site.state_folder / "archive-checks"
     holdings = Holdings(
         feeds, stamps, roster, archiving.archived_posts, shelf_of(), origins, has_rules, cache
     )

@@ -8,8 +8,9 @@ from feedloom.config.editing import replace_settings
 from feedloom.config.environment import read_environment
 from feedloom.config.reading import read_text
 from feedloom.config.settings import Settings
-from feedloom.config.site import SETTINGS_FILE, Site
+from feedloom.config.site import SETTINGS_FILE, Site, personal_root
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.text import counted
 from feedloom.services import sites
 from feedloom.services.locks import exclusively
 from feedloom.services.reporting import Reporter
@@ -30,12 +31,7 @@ def back_up(site: Site, occasion: str, file: Path | None = None) -> Path:
     if file and file.is_dir():
         file /= schema.backup_path(site, occasion).name
     elif file and file.exists():
-        try:
-            backups.settings_in(file)
-        except FeedloomError:
-            raise FeedloomError(
-                f"{file} exists and is no backup, so it is not overwritten"
-            ) from None
+        _check_that_it_may_go(site, file)
     path = file or schema.backup_path(site, occasion)
     if not path.parent.is_dir():
         raise FeedloomError(f"there is no folder {path.parent}")
@@ -45,15 +41,33 @@ def back_up(site: Site, occasion: str, file: Path | None = None) -> Path:
     return path
 
 
+def _check_that_it_may_go(site: Site, file: Path) -> None:
+    try:
+        is_backup = backups.settings_in(file) is not None
+    except FeedloomError:
+        is_backup = False
+    if not is_backup:
+        raise FeedloomError(f"{file} exists and is no backup, so it is not overwritten")
+    if lacking := backups.count_posts_only_in(file):
+        raise FeedloomError(
+            f"{file} has {counted(lacking, 'post')} that the site in {site.root} lacks, so it is "
+            "not overwritten; name another file"
+        )
+
+
 def root_to_restore(named: Path | None, file: Path) -> Path:
     """The site at hand; else this folder, if it holds nothing else; else the personal site."""
     if root := named or sites.nearest():
         return root.resolve()
     if all(path.name == ".env" or path.resolve() == file.resolve() for path in Path().iterdir()):
         return Path.cwd()
-    if sites.is_site(sites.personal_root()):
-        return sites.personal_root().resolve()
+    if sites.is_site(personal_root()):
+        return personal_root().resolve()
     raise FeedloomError("this folder is neither a site nor empty; say where to restore with --site")
+
+
+def _as_it_is(settings_file: Path) -> str:
+    return settings_file.read_bytes().decode("utf-8-sig", "replace").replace("\0", "")
 
 
 def restore(root: Path, reporter: Reporter, file: Path, confirm: Callable[[str], None]) -> Restored:
@@ -69,13 +83,11 @@ def restore(root: Path, reporter: Reporter, file: Path, confirm: Callable[[str],
             reporter.notice(f"The database was damaged. It is now {aside}")
         schema.migrate(site)
         replaced = None
-        had_settings = settings_file.exists()
-        if all_sources() or (
-            had_settings and settings_text not in (None, read_text(settings_file))
-        ):
+        present = _as_it_is(settings_file) if settings_file.exists() else None
+        if all_sources() or (present is not None and settings_text not in (None, present)):
             confirm(f"Replace the database and {SETTINGS_FILE} of {root} with those in {file}?")
             replaced = schema.backup_path(site, "before-restore")
-            backups.write_backup(replaced, read_text(settings_file) if had_settings else "")
+            backups.write_backup(replaced, present or "")
         backups.replace_from(file, site.state_folder)
         if settings_text is not None:
             replace_settings(settings_file, settings_text)

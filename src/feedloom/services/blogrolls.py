@@ -14,7 +14,6 @@ from feedloom.domain.text import counted
 from feedloom.ingest.blogrolls import Blogroll, read_blogroll
 from feedloom.ingest.exports.export import read_whole
 from feedloom.publish.opml import opml, subscription_of
-from feedloom.services import sites
 from feedloom.services.opening import refresh
 from feedloom.services.profiles import current
 from feedloom.services.reporting import Reporter
@@ -99,7 +98,7 @@ def _follow(site: Site, wishes: dict[str, Subscription], known: dict[str, Source
 def export_list(site: Site, reporter: Reporter, follow: bool) -> str:
     profile = current(site)
     sources, folders = profiles.following(profile), profiles.own_collections(profile)
-    if not follow and site.root != sites.personal_root().resolve():
+    if not follow and not site.is_personal:
         if private := sum(not source.listed for source in sources):
             reporter.notice(
                 f"Left out {counted(private, 'feed')} that you only follow; see --follow."

@@ -8,12 +8,15 @@ from tempfile import TemporaryDirectory
 
 from feedloom.config.settings import Output
 from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.output import Changes, OutputFolder
 from feedloom.services.archive import write_site_archive
 from feedloom.services.locks import exclusively
 from feedloom.services.posts import catalogue_of
 from feedloom.services.reporting import Reporter
+from feedloom.store.erasing import erasures
+from feedloom.store.posts import count_posts
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +81,8 @@ def _site(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -
         reporter.progress("Writing site", len(catalogue.posts)) as advance,
         OutputFolder(path, "site", dry_run=dry_run) as folder,
     ):
+        if not catalogue.posts:
+            _refuse_to_empty(folder)
         writer = SiteWriter(site, catalogue, folder, searchable)
         writer.write(advance)
     # After the pages of hidden posts have gone.
@@ -87,6 +92,15 @@ def _site(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -
     folder.changes.written += (f"pagefind/{name}" for name in index.changes.written)
     folder.changes.removed += (f"pagefind/{name}" for name in index.changes.removed)
     return folder.changes
+
+
+def _refuse_to_empty(folder: OutputFolder) -> None:
+    has_posts = any(name.startswith("posts/") for name in folder.entries())
+    if has_posts and not (count_posts() or erasures()):
+        raise FeedloomError(
+            f"the database has no posts, but {folder.path} has. Is it the right database? "
+            "`feedloom restore FILE` brings back a backup; to start afresh, delete that folder"
+        )
 
 
 def _markdown(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:

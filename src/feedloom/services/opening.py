@@ -31,6 +31,9 @@ def opened(site: Site, reporter: Reporter, to_sync: bool = False) -> Iterator[Si
     """A sync judges what a killed one stored along with the rest, as that one would have."""
     with connected_to(site, reporter):
         site = load_site(site.root, site)
+        # A reader whose environment names a site's database is a guest there.
+        if site.environment.database_url and markers.get(markers.KIND_OF_SITE) == "published":
+            site = shared_settings(replace(site, is_shared=True)) if site.is_personal else site
         yield apply(site, reporter) if to_sync else catch_up(site, reporter)
 
 
@@ -51,14 +54,15 @@ def shared_settings(site: Site) -> Site:
 
 def catch_up(site: Site, reporter: Reporter) -> Site:
     """With the settings as they were loaded."""
-    if not site.is_shared:
-        apply(site, reporter)
+    apply(site, reporter)
     name_blogs()
     curate(site, reporter)
     return site
 
 
 def apply(site: Site, reporter: Reporter) -> Site:
+    if site.is_shared:
+        return site
     taken = take_in(site)
     dropped = apply_settings(site, datetime.now(site.settings.zone).date())
     # `update` has no site to speak of: it starts from the archive each time, and unlists nothing.

@@ -4,12 +4,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from feedloom.config.site import Site, load_site
+from feedloom.domain.digests import digest
 from feedloom.domain.errors import DatabaseError, FeedloomError
 from feedloom.services.opening import catch_up, shared_settings
 from feedloom.services.reporting import Reporter
 from feedloom.services.schedule import bucket_of, next_fetch
 from feedloom.store import markers
 from feedloom.store import sources as stored
+
+_STALE = "This feedloom.toml seems to be an earlier one, so the database's is used."
 
 
 class SharedSite:
@@ -19,16 +22,19 @@ class SharedSite:
         self._own, self._reporter = own, reporter
         self._shared = replace(own, is_shared=True)
         past = (markers.get(markers.PAST_SETTINGS) or "").split()
-        if own.digest not in past:
+        listed = {s.key for s in stored.all_sources() if s.listed and not s.submitted}
+        if digest(own.settings) not in past and listed <= own.entries.keys():
             catch_up(own, reporter)
-        elif own.digest != past[-1]:
-            reporter.notice("This feedloom.toml is an earlier one, so the database's is used.")
+        elif own.settings != shared_settings(own).settings:
+            reporter.notice(_STALE)
 
     def current(self) -> Site:
         try:
             if (own := load_site(self._own.root, self._own)) is not self._own:
-                if own.digest != self._own.digest:
+                if self._own.settings == shared_settings(self._shared).settings:
                     catch_up(own, self._reporter)
+                else:
+                    self._reporter.notice(_STALE)
                 self._own, self._shared = own, replace(own, is_shared=True)
         except DatabaseError:
             raise

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from feedloom.config.site import SETTINGS_FILE, Site, load_site
+from feedloom.config.site import SETTINGS_FILE, Site, load_site, personal_root
 from feedloom.domain.errors import FeedloomError
 
 _FOLDER_FOR_RUN = "feedloom-site"
@@ -26,12 +26,6 @@ def locate(named: Path | None) -> Site:
         f"there is no {SETTINGS_FILE} in this folder or above it. "
         "Make a site with `feedloom init` or `feedloom run URL`, or name one with --site"
     )
-
-
-def personal_root() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("feedloom", appauthor=False)
 
 
 def locate_for_reader(named: Path | None) -> Site:

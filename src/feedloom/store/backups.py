@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,7 @@ from django.db.models import Model
 from feedloom.domain.errors import FeedloomError
 from feedloom.store import account_tables, bulk, models
 from feedloom.store.database import attached, is_postgres, writing
+from feedloom.store.erasing import erasures
 from feedloom.store.schema import apply_migrations, missing_migrations, snapshot_sqlite
 from feedloom.store.search import clear_index
 
@@ -45,7 +46,7 @@ def write_backup(path: Path, settings_text: str) -> None:
 def settings_in(path: Path) -> str | None:
     """Checks that the file is a sound backup. One made before an upgrade has no settings."""
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as copy:
+        with _reading(path) as copy:
             [(verdict,)] = copy.execute("PRAGMA quick_check(1)")
             rows = copy.execute("SELECT value FROM store_marker WHERE name = ?", [_SETTINGS])
             found = rows.fetchone()
@@ -56,10 +57,24 @@ def settings_in(path: Path) -> str | None:
     return str(found[0]) if found else None
 
 
+def count_posts_only_in(path: Path) -> int:
+    """Those that the open database has neither kept nor erased."""
+    known = {*models.Post.objects.values_list("uid", flat=True), *erasures()}
+    with _reading(path) as copy:
+        rows = copy.execute("SELECT uid FROM store_post WHERE uid != ''")
+        return sum(uid not in known for (uid,) in rows)
+
+
+def _reading(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True))
+
+
 def replace_from(path: Path, scratch_parent: Path) -> None:
     """Replace every row of the open database, in one transaction."""
     with TemporaryDirectory(dir=scratch_parent) as scratch:
         copy = shutil.copyfile(path, Path(scratch) / "copy")
+        with suppress(FileNotFoundError):  # a database that was copied has its news in its log
+            shutil.copyfile(f"{path}-wal", f"{copy}-wal")
         with _migrated(copy):
             if account_tables.exist(_COPY):
                 apply_migrations("account")

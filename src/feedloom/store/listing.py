@@ -6,11 +6,13 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 
+from feedloom.config.reading import read_text
 from feedloom.config.settings import SourceSettings
 from feedloom.config.site import Site
 from feedloom.domain.accounts import member_key
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.digests import digest
+from feedloom.domain.errors import FeedloomError
 from feedloom.domain.identity import identify
 from feedloom.domain.listing import claims
 from feedloom.domain.records import Polling, Source
@@ -30,6 +32,8 @@ def apply_settings(site: Site, today: date) -> list[Source]:
     if markers.get(markers.SETTINGS) == site.digest:
         return []
     with writing():
+        if site.has_file and read_text(site.settings_file) != site.text:
+            return []  # another command has changed it while this one waited
         members = _save_members(site, today)
         stored = all_sources()
         claimed = claims({k: (e.url, *e.formerly) for k, e in site.entries.items()}, stored)
@@ -46,6 +50,11 @@ def apply_settings(site: Site, today: date) -> list[Source]:
         taken = {source.id for sources in claimed.values() for source in sources}
         others = [source for source in stored if source.listed and source.id not in taken]
         dropped = [source for source in others if not source.submitted]
+        if dropped and site.has_file and not site.text:
+            raise FeedloomError(
+                f"{site.settings_file} has been emptied. Bring it back; or, to unlist every "
+                "source, write a title in it"
+            )
         submitted = [
             {"id": source.id, "policy": digest(site.policy(source.key, source.collections))}
             for source in others
@@ -61,7 +70,9 @@ def apply_settings(site: Site, today: date) -> list[Source]:
         markers.put(markers.SETTINGS, site.digest)
         markers.put(markers.SETTINGS_TEXT, site.text)
         past = (markers.get(markers.PAST_SETTINGS) or "").split()
-        markers.put(markers.PAST_SETTINGS, " ".join([*past[-_SETTINGS_REMEMBERED:], site.digest]))
+        past = [*past[-_SETTINGS_REMEMBERED:], digest(site.settings)]
+        markers.put(markers.PAST_SETTINGS, " ".join(past))
+        markers.put(markers.KIND_OF_SITE, "personal" if site.is_personal else "published")
     return dropped
 
 

@@ -7,6 +7,7 @@ from feedloom.store import models
 SETTINGS = "settings"
 SETTINGS_TEXT = "settings text"
 PAST_SETTINGS = "past settings"  # their digests, the newest last
+KIND_OF_SITE = "kind of site"
 ARCHIVE = "archive"
 DECISIONS = "decisions"
 

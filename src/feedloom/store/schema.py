@@ -37,6 +37,8 @@ def migrate(site: Site) -> tuple[int, Path | None]:
     with _alone(site):
         missing = missing_migrations()
         backup = None
+        if is_postgres():
+            _require_utf8()
         if not is_postgres():
             with connection.cursor() as cursor:
                 cursor.execute("PRAGMA journal_mode=WAL")
@@ -94,6 +96,15 @@ def missing_migrations(alias: str = "default") -> set[str]:
     if applied - known:
         raise FeedloomError("the database is from a newer feedloom; upgrade feedloom to open it")
     return known - applied
+
+
+def _require_utf8() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting('server_encoding') = 'UTF8'")
+        if not cursor.fetchone()[0]:
+            raise FeedloomError(
+                "the PostgreSQL database must be UTF8: `createdb -E UTF8 -T template0`"
+            )
 
 
 def _has_built(site: Site) -> bool:

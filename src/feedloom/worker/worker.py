@@ -37,6 +37,10 @@ class Worker:
 
     async def run(self, jobs_at_once: int) -> None:
         """Until SIGINT or SIGTERM, after which the jobs under way are finished."""
+        # The queue's own tasks fail when a worker that stalled finds its job taken over.
+        asyncio.get_running_loop().set_exception_handler(
+            lambda _, about: self._note(about.get("exception") or Exception(about["message"]))
+        )
         task = asyncio.create_task(self._keep_working(jobs_at_once))
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)

@@ -12,7 +12,7 @@ import msgspec
 from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
 from feedloom.domain.records import Post, PostRef
-from feedloom.publish.archive.files import damaged, json_bytes, read_json, write_file
+from feedloom.publish.archive.files import damaged, json_bytes, read_json, signature, write_file
 from feedloom.publish.catalogue import Shelf
 
 Json = dict[str, Any]
@@ -85,7 +85,8 @@ class Feed:
         self._outlines: dict[str, _Outline] | None = None
 
     def is_whole(self) -> bool:
-        return bool(self._index) and all(self._path(name).exists() for name in self._entries)
+        counts = {name: len(outline.timeline) for name, outline in self._read().items()}
+        return bool(self._index) and counts == {n: e.count for n, e in self._entries.items()}
 
     def ids(self) -> set[str]:
         return {i.id for outline in self._read().values() for i in outline.timeline if i.revision}
@@ -155,8 +156,7 @@ class Feed:
     def _outline(self, path: Path) -> _Outline:
         if self._cache is None:
             return read_json(path, _Outline)
-        cached, status = self._cache / digest(path), path.stat()
-        version = digest(status.st_ino, status.st_size, status.st_ctime_ns).encode()
+        cached, version = self._cache / digest(path), signature(path).encode()
         with suppress(OSError, msgspec.DecodeError):
             if (data := cached.read_bytes()).startswith(version):
                 return msgspec.json.decode(data.removeprefix(version), type=_Outline)

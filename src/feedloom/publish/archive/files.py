@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
+from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
 from feedloom.publish.files import make_folder_for, replace_file
 
@@ -24,6 +25,12 @@ def read_json(path: Path, kind: type[T]) -> T:
         return msgspec.json.decode(path.read_text("utf-8-sig"), type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise damaged(path, error) from None
+
+
+def signature(path: Path) -> str:
+    """Changes whenever the file does, on this machine."""
+    status = path.stat()
+    return digest(status.st_ino, status.st_size, status.st_ctime_ns)
 
 
 def json_bytes(value: object) -> bytes:

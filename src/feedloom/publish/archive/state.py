@@ -1,7 +1,8 @@
 """The archive's dot-folder: every post that was ever published, a file for each day."""
 
 import re
-from collections import defaultdict
+from codecs import BOM_UTF8
+from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from feedloom.domain.archived import ArchivedPost, ArchivedSource, Roster, Stamp
 from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.slugs import is_slug
-from feedloom.publish.archive.files import damaged, json_bytes, read_json, write_file
+from feedloom.publish.archive.files import damaged, json_bytes, read_json, signature, write_file
 from feedloom.publish.files import content_digest
 
 STATE_FOLDER = ".feedloom-state"
@@ -29,7 +30,7 @@ class Head(msgspec.Struct):
 
     format: int = _FORMAT
     roster: str = ""  # a digest of sources.json
-    days: dict[str, str] = {}  # a digest of the stamps in each day's file
+    days: dict[str, tuple[int, str]] = {}  # of each file's posts, the count and a digest
     feeds: dict[str, str] = {}  # likewise, of each feed's posts
     generated: dict[str, str] = {}  # a digest of each feed.json that feedloom wrote
     dropped: dict[str, list[str]] = {}  # ids that `update` took out of each feed, and may put back
@@ -46,7 +47,8 @@ class _Format(msgspec.Struct):
 
 
 class State:
-    def __init__(self, archive: Path) -> None:
+    def __init__(self, archive: Path, cache: Path | None = None) -> None:
+        self._checked = cache and cache / "days"
         self._folder = archive / STATE_FOLDER
         self._head_file = self._folder / "state.json"
         self._roster_file = self._folder / "sources.json"
@@ -74,20 +76,49 @@ class State:
         return read_json(self._roster_file, Roster)
 
     def batches(self) -> Iterator[list[ArchivedPost]]:
-        """The posts of each day."""
+        """A day may have more posts than the head says, as after a merge, but never fewer."""
+        head = self.head()
+        # A run that was killed may have erased some, and said so only in the roster.
+        is_finished = head.roster == content_digest(self._roster_file.read_bytes())
         keys = {source.key for source in self.roster().sources}
         on_disk = {path.stem for path in self._folder.glob("posts/*/*.jsonl")}
         seen: set[str] = set()
-        for day in sorted(on_disk | self.head().days.keys()):
+        for day in sorted(on_disk | head.days.keys()):
             if day not in on_disk:
                 raise damaged(self._day_file(day), "it is missing; was it left out of a commit?")
-            posts = [post for post, _ in self._lines(day, ArchivedPost)]
-            for post in posts:
+            posts = []
+            before = len(seen)
+            for post, _ in self._lines(day, ArchivedPost):
                 names = {f"id {post.id}", f"slug {post.slug}"}
                 if names & seen or post.source not in keys or not is_slug(post.slug):
                     raise damaged(self._day_file(day), f"{post.slug!r} does not fit with the rest")
                 seen |= names
+                posts.append(post)
+                if len(posts) == _POSTS_AT_ONCE:
+                    yield posts
+                    posts = []
+            if is_finished and (len(seen) - before) // 2 < head.days.get(day, (0, ""))[0]:
+                raise damaged(self._day_file(day), "it has lost some of its lines")
             yield posts
+
+    def check_days(self, head: Head) -> set[str]:
+        """Read the files that have changed since this machine last wrote. Returns their days."""
+        known = (
+            self._checked.read_text().split() if self._checked and self._checked.exists() else ()
+        )
+        signatures = set(known)
+        changed = {day for day in head.days if self._signature(day) not in signatures}
+        for day in changed:
+            deque(self._lines(day, _Line), maxlen=0)
+        return changed
+
+    def note_checked(self, head: Head) -> None:
+        if self._checked:
+            write_file(self._checked, " ".join(map(self._signature, head.days)).encode())
+
+    def _signature(self, day: str) -> str:
+        path = self._day_file(day)
+        return digest(day, signature(path) if path.exists() else "missing")
 
     def write_posts(
         self,
@@ -95,15 +126,15 @@ class State:
         stamps: Sequence[Stamped],
         load: Load,
         erased: Container[str],
+        in_doubt: Container[str],
     ) -> None:
-        """Brings `head` along."""
+        """Brings `head` along. The days `in_doubt` get back any line that they have lost."""
         days: dict[str, list[Stamped]] = defaultdict(list, {day: [] for day in head.days})
         for stamped in sorted(stamps, key=lambda stamped: stamped.id):
             days[stamped.day].append(stamped)
         for day, wanted in days.items():
-            stamp = digest("".join([stamped.id + stamped.stamp for stamped in wanted]))
-            path = self._day_file(day)
-            if head.days.get(day) != stamp or not path.exists():
+            stamp = len(wanted), digest("".join([one.id + one.stamp for one in wanted]))
+            if head.days.get(day) != stamp or day in in_doubt:
                 self._write_day(day, wanted, load, erased)
             head.days[day] = stamp
         head.days = dict(sorted(head.days.items()))
@@ -148,7 +179,7 @@ class State:
             return
         try:
             with path.open("rb") as file:
-                for line in filter(None, map(bytes.strip, file)):
+                for line in filter(None, (line.removeprefix(BOM_UTF8).strip() for line in file)):
                     yield msgspec.json.decode(line, type=kind), line + b"\n"
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise damaged(path, error) from None

@@ -38,7 +38,7 @@ class Written:
 
 def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     root.mkdir(parents=True, exist_ok=True)
-    state = State(root)
+    state = State(root, holdings.cache)
     head = state.head()
     ended = head.generated.keys() - holdings.feeds.keys() if holdings.origins is not None else set()
     posts = {**dict.fromkeys(ended, ()), **holdings.feeds}
@@ -51,6 +51,7 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     }
     # Whatever is damaged is found before anything is written.
     read_root_index(root)
+    in_doubt = state.check_days(head)
     stored = {stamped.id for stamped in holdings.stamps} | holdings.roster.erased.keys()
     held = {name: feed.ids() for name, feed in feeds.items()}
     if state.digest() is None and any(ids - stored for ids in held.values()):
@@ -58,7 +59,7 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
 
     written = Written()
     state.write_roster(head, holdings.roster)
-    state.write_posts(head, holdings.stamps, holdings.load, holdings.roster.erased)
+    state.write_posts(head, holdings.stamps, holdings.load, holdings.roster.erased, in_doubt)
     for name, feed in feeds.items():
         written.new[name] = feed.update(posts[name], holdings.shelf, stored.__contains__, now)
         head.feeds[name] = stamps[name]
@@ -77,6 +78,7 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
         dict(sorted(head.generated.items())),
     )
     state.write_head(head)
+    state.note_checked(head)
     written.state_digest = state.digest() or ""
     return written
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from feedloom.config.site import Site
+from feedloom.domain.searching import UNSPACED_LETTERS
 from feedloom.domain.secrets import is_private
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.opml import subscription_of
@@ -36,7 +37,9 @@ def fixtures(
         yield Page(name, name, {})
     if searchable:
         yield Page("search/index.html", "search.html", {})
-        yield Page("search/search.js", "search.js", {})
+        yield Page("search/search.js", "search.js", {"unspaced": UNSPACED_LETTERS})
+    if site.settings.community.signup != "closed":
+        yield Page("accounts/index.html", "accounts.html", {})
     for page in own.pages:
         yield Page(f"{page.slug}/index.html", "page.html", {"page": page})
     sources = catalogue.sources.values()

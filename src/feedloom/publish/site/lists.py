@@ -1,5 +1,6 @@
 """Which lists of posts the site has, and what is on each."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, tzinfo
@@ -26,7 +27,8 @@ def section(
     """The latest posts of a blog, member, collection or tag; and all of them, if they are more."""
     yield Page(f"{folder}/index.html", template, {**values, "count": len(posts)}, posts[:LATEST])
     if len(posts) > LATEST:
-        yield from archive(f"{folder}/all.html", "all.html", {"title": values["title"]}, posts)
+        about = {"title": values["title"], "up": "./", "heading": "All posts"}
+        yield from archive(f"{folder}/all.html", "all.html", about, posts)
 
 
 def feed_of(folder: str, title: str, posts: Sequence[PostRef]) -> Page:
@@ -48,7 +50,11 @@ class Lists:
             Link(one.title, folder_path("collections", one.slug)) for one, _ in self._collections
         ]
         self._zone = zone
-        self.months = _by_month(catalogue.posts, zone)
+        dated = bisect(catalogue.posts, 0, key=lambda ref: -ref.rank)
+        self._months, self._undated = (
+            _by_month(catalogue.posts[:dated], zone),
+            catalogue.posts[dated:],
+        )
         self.by_blog: dict[int, list[PostRef]] = {number: [] for number in catalogue.sources}
         for ref in catalogue.published:
             self.by_blog[ref.source].append(ref)
@@ -78,14 +84,19 @@ class Lists:
             yield from section(f"tags/{tag.slug}", "tag.html", {"title": tag.title}, tag.posts)
         tags = sorted(self._tags(_MOST_TAGS), key=lambda pair: pair[0].title.casefold())
         yield Page("tags/index.html", "tags.html", {"tags": tags})
-        months = sorted(self.months, reverse=True)
+        months = sorted(self._months, reverse=True)
         for later, month, earlier in zip(
             [None, *months], months, [*months[1:], None], strict=False
         ):
             around = {"month": month, "earlier": earlier, "later": later}
-            yield from archive(f"{month.path}index.html", "month.html", around, self.months[month])
-        counts = [(month, len(self.months[month])) for month in months]
-        yield Page("months/index.html", "months.html", {"months": counts})
+            yield from archive(f"{month.path}index.html", "month.html", around, self._months[month])
+        counts = [(month, len(self._months[month])) for month in months]
+        yield Page(
+            "months/index.html", "months.html", {"months": counts, "undated": len(self._undated)}
+        )
+        if self._undated:
+            about = {"title": "Archive", "up": "../", "heading": "Posts without a date"}
+            yield from archive("months/undated/index.html", "all.html", about, self._undated)
         blogs = [(blog, len(self.by_blog[number])) for number, blog in self._views.blogs.items()]
         yield from directory("blogs", "blogs.html", blogs)
 
@@ -94,13 +105,10 @@ class Lists:
         for name in ("feed.xml", "feed.json"):
             yield Page(name, name, {"title": ""}, posts[:_FEED_POSTS], with_text=True)
         cards = front_cards(posts)
-        last = (
-            datetime.fromtimestamp(timestamp_of(cards[-1].ref.rank), self._zone) if cards else None
-        )
         lately = list(dict.fromkeys(card.ref.source for card in cards))[:_FRONT_BLOGS]
         values = {
             "folds": {c.ref.id: ([ref.id for ref in c.folded], c.more) for c in cards if c.more},
-            "older": Month(last.year, last.month) if last and len(cards) < len(posts) else None,
+            "older": self._archive_of(cards[-1].ref) if len(cards) < len(posts) else "",
             "collections": self._menu,
             "tags": self._tags(_FRONT_TAGS),
             "blogs": [self._views.blogs[number] for number in lately],
@@ -111,8 +119,14 @@ class Lists:
         shown = [ref for card in cards for ref in (card.ref, *card.folded)]
         yield Page("index.html", "front.html", values, shown)
 
+    def _archive_of(self, ref: PostRef) -> str:
+        day = datetime.fromtimestamp(timestamp_of(ref.rank), self._zone)
+        return "months/undated/" if ref.rank < 0 else Month(day.year, day.month).path
+
     def _tags(self, most: int) -> list[tuple[Link, int]]:
-        tags = self._views.tags.by_use[:most]
+        tags, rest = self._views.tags.by_use[:most], self._views.tags.by_use[most : most + 1]
+        # Not the first few of the many that are as common as the next.
+        tags = [tag for tag in tags if not rest or len(tag.posts) > len(rest[0].posts)] or tags
         return [(Link(tag.title, folder_path("tags", tag.slug)), len(tag.posts)) for tag in tags]
 
 

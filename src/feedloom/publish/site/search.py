@@ -7,14 +7,23 @@ from tempfile import TemporaryDirectory
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.searching import unspaced_pairs
 from feedloom.domain.text import one_line
 from feedloom.publish.output import OutputFolder
+from feedloom.publish.site.views import PostView
 
 _ENTRY = "pagefind-entry.json"  # it names the others, so it is written last
 
 
 def is_searchable(site: Site) -> bool:
     return site.settings.site.search and find_spec("pagefind_bin") is not None
+
+
+def search_words(post: PostView, html: str) -> str:
+    """What to index beside the text, which Pagefind cuts into words only at spaces."""
+    opening = unspaced_pairs(f"{post.title} {post.excerpt} {[tag.title for tag in post.tags]}")
+    pairs = dict.fromkeys(opening + unspaced_pairs(html)) if opening else ()
+    return " ".join((post.author, post.blog.name, *pairs))
 
 
 def write_index(site: Site, folder: OutputFolder, stamp: str) -> None:
@@ -37,7 +46,8 @@ def _run_pagefind(pages: Path, index: Path, language: str) -> None:
 
     options = {"site": pages, "output-path": index, "glob": "posts/*/index.html"}
     # One index for all languages, or a search would find only posts in the page's own.
-    options["force-language"] = language.partition("-")[0]
+    language = language.partition("-")[0]
+    options["force-language"] = "en" if language in ("ja", "zh", "th") else language
     command = [get_executable(), "--quiet", *(f"--{name}={v}" for name, v in options.items())]
     result = subprocess.run(command, cwd=index, capture_output=True, text=True, errors="replace")
     if result.returncode:

@@ -19,8 +19,9 @@ from feedloom.publish.site.colours import readable
 from feedloom.publish.site.compiling import Environment
 from feedloom.publish.site.front import unfolded
 from feedloom.publish.site.highlighting import highlight
-from feedloom.publish.site.own_files import page_html
+from feedloom.publish.site.own_pages import page_html
 from feedloom.publish.site.programs import embed_rows, json_feed, urn
+from feedloom.publish.site.search import search_words
 from feedloom.publish.site.views import Month, PostView
 from feedloom.publish.stamps import renderer_stamp
 
@@ -71,6 +72,7 @@ class Theme:
                 "".join([self._piece(template, root, post) for post in posts])
             ),
             readable=readable,
+            search_words=search_words,
             unfolded=unfolded,
             urn=urn,
             embed_rows=embed_rows,

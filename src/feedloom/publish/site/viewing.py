@@ -23,6 +23,11 @@ _WORDS_A_MINUTE = 230
 _RIGHT_TO_LEFT = {"ar", "arc", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
 
 
+def _medium(post: Post) -> str:
+    kinds = (file.type.partition("/")[0] for file in post.enclosures)
+    return next((kind for kind in kinds if kind in ("audio", "video")), "")
+
+
 class Views:
     def __init__(self, site: Site, catalogue: Catalogue, own: OwnFiles) -> None:
         self._site, self._catalogue, self._own = site, catalogue, own
@@ -92,6 +97,7 @@ class Views:
             excerpt=post.excerpt,
             image=post.image,
             minutes=0 if post.teaser else -(-post.words // _WORDS_A_MINUTE),
+            medium=_medium(post) if post.enclosures else "",
             teaser=post.teaser,
             tags=self.tags.links(post.tags),
             also_on=self._also_on(post, loaded) if post.story else [],

@@ -55,6 +55,7 @@ class PostView(NamedTuple):
     excerpt: str
     image: str
     minutes: int  # 0 for a teaser
+    medium: str  # "audio" or "video", if it comes with a recording
     teaser: bool
     tags: list[Link]
     also_on: list[Link]  # whole addresses

@@ -3,7 +3,15 @@ const [input, summary, list, more] = ["q", "summary", "results", "more"].map((id
   document.getElementById(id),
 );
 const pagefind = import("../pagefind/pagefind.js");
+const UNSPACED = /[{{ unspaced }}]+/gu;
 let waiting = [];
+
+// Where words have no bounds, the index holds every two neighbours.
+const inPairs = (words) =>
+  words.replace(UNSPACED, (run) => {
+    const letters = [...run];
+    return ` ${letters.slice(1).map((next, place) => letters[place] + next).join(" ") || run} `;
+  });
 
 const add = (parent, tag, properties) =>
   parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -17,6 +25,7 @@ function show(result) {
   const href = `..${result.raw_url}`;
   add(add(words, "h2"), "a", { href, textContent: result.meta.title });
   const excerpt = add(words, "p", { className: "excerpt" });
+  if (input.value.match(UNSPACED)) return excerpt.append(result.meta.about ?? "");
   for (const node of new DOMParser().parseFromString(result.excerpt, "text/html").body.childNodes) {
     add(excerpt, node.nodeName === "MARK" ? "mark" : "span", { textContent: node.textContent });
   }
@@ -36,7 +45,7 @@ async function search() {
   history.replaceState(null, "", words ? `?q=${encodeURIComponent(words)}` : "./");
   let found;
   try {
-    found = await (await pagefind).debouncedSearch(words, {}, 150);
+    found = await (await pagefind).debouncedSearch(inPairs(words).trim(), {}, 150);
   } catch {
     summary.textContent = "There is nothing to search yet.";
     return;
