@@ -194,7 +194,8 @@ def test_secrets_reach_no_output(site, host):
     runs += [site.run("run", "--force", status=1), site.run("add", f"{url}&x=1", status=1)]
     runs += [site.run("remove", site.feed()["url"])]
     everything = "".join(run.stdout + run.stderr for run in runs[:-2] + runs[-1:])
-    everything += b"".join(site.files().values()).decode()
+    files = (gzip.decompress(d) if d[:2] == b"\x1f\x8b" else d for d in site.files().values())
+    everything += b"".join(files).decode("latin-1")
     assert "Radio" in everything
     assert [secret for secret in secrets if secret in everything] == []
     assert [secret for secret in secrets[:2] if secret in runs[-2].stderr] == []

@@ -1,5 +1,6 @@
 import pytest
 
+from feedloom.config.remembering import checked_settings
 from feedloom.config.site import load_site
 from feedloom.domain.errors import FeedloomError
 
@@ -72,3 +73,14 @@ def test_a_mistake_is_named_with_its_line(load, text, message):
     with pytest.raises(FeedloomError) as error:
         load(text)
     assert message in str(error.value)
+
+
+def test_a_long_file_reads_the_same_from_its_cache(tmp_path):
+    text = 'language = "fr"\nfetch.interval = "90m"\nsite.accent = "#123"\n'
+    text += '[[member]]\nname = "Ada"\njoined = 2025-01-06\n'
+    text += "".join(f'[[source]]\nurl = "{n}.example"\ninterval = "2h"\n' for n in range(900))
+    cache = tmp_path / "cache"
+    fresh, kept = (checked_settings(text, tmp_path, cache) for _ in range(2))
+    assert cache.exists()
+    assert repr(fresh) == repr(kept)
+    assert checked_settings(text.replace("90m", "1h"), tmp_path, cache) != fresh

@@ -152,3 +152,7 @@ pieces = st.sampled_from(
 def test_no_damage_crashes_the_parser(text, junk):
     result = reading(f"<rss><channel><item>{text}".encode() + junk + b"</item></channel></rss>")
     assert result.feed or result.problem
+
+
+def test_a_document_that_mending_leaves_empty_fails_by_name():
+    assert "damaged beyond repair" in reading("<rss <a:1>x</rss>").problem

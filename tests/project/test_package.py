@@ -17,7 +17,7 @@ def test_the_wheel_holds_the_whole_package(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     files = (path for path in PACKAGE.rglob("*") if path.is_file() and path.suffix != ".pyc")
     expected = {path.relative_to(PACKAGE.parent).as_posix() for path in files}
-    assert "feedloom/publish/templates/post.html" in expected
+    assert "feedloom/publish/site/templates/post.html" in expected
     assert expected <= set(zipfile.ZipFile(wheel).namelist())
 
 

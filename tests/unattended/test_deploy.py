@@ -130,10 +130,11 @@ def test_git_refuses_a_branch_that_holds_others_files(site, host, target, tmp_pa
 def test_only_what_the_host_lacks_is_uploaded_also_for_a_large_site(site, host, target):
     url = host.serve("/feed", rss(*(item(f"Post {n}") for n in range(510))))
     aimed(site, target, url).run("run")
-    first = len(target.uploads)
+    first, before = len(target.uploads), set(built(site).values())
     host.serve("/feed", rss(item("Fresh", 2)))
     site.run("run", "--force")
-    assert len(set(target.uploads)) == len(target.uploads) < first + 10
+    assert len(set(target.uploads)) == len(target.uploads)
+    assert len(target.uploads) - first == len(set(built(site).values()) - before) < 30
     assert target.files() == built(site)
 
 

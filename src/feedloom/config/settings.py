@@ -39,7 +39,7 @@ def about(description: str) -> Meta:
     return Meta(description=description)
 
 
-class Table(Struct, frozen=True, kw_only=True):
+class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     pass
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from feedloom.config.environment import Environment, read_environment
-from feedloom.config.reading import parse_settings, read_text
+from feedloom.config.reading import read_text
+from feedloom.config.remembering import checked_settings
 from feedloom.config.settings import CollectionSettings, Output, Settings, SourceSettings
 from feedloom.config.values import Network
 from feedloom.domain.addresses import source_key
@@ -141,4 +142,5 @@ def load_site(root: Path, last: Site | None = None) -> Site:
     environment = read_environment(root)
     if last and (last.digest, last.environment) == (digest(text), environment):
         return last
-    return Site(root, parse_settings(text, path), environment, digest(text), text=text)
+    settings = checked_settings(text, path, root / STATE_FOLDER / "checked-settings")
+    return Site(root, settings, environment, digest(text), text=text)

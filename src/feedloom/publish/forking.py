@@ -6,9 +6,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from multiprocessing.connection import Connection
+from typing import TypeVar
 
 from feedloom.domain.errors import FeedloomError
 
@@ -27,53 +27,50 @@ def _processes() -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
 
-def forked(work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[R]:
-    """The results, in any order. Unlike a pool's, these processes end when their parent dies."""
+def shared_out(work: Callable[[T], R], jobs: Sequence[T]) -> list[R]:
+    """The results, in any order. This process takes its share, and the others end when it dies."""
     context = multiprocessing.get_context("fork")
     next_job = context.Value("i", 0)
-    readers: list[Any] = []
+    parent = os.getpid()
 
-    def serve(results: Connection) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        for reader in readers:
-            reader.close()
-        while True:
+    def take_jobs() -> list[R]:
+        results = []
+        while parent in (os.getpid(), os.getppid()):
             with next_job.get_lock():
                 number, next_job.value = next_job.value, next_job.value + 1
             if number >= len(jobs):
-                return None
-            try:
-                results.send(work(jobs[number]))
-            except (FeedloomError, OSError) as error:
-                return results.send(error)
+                break
+            results.append(work(jobs[number]))
+        return results
+
+    def help_out(reader: Connection, writer: Connection) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        reader.close()
+        try:
+            writer.send(take_jobs())
+        except (FeedloomError, OSError) as error:
+            writer.send(error)
 
     gc.freeze()  # or each child's collector would touch, and so copy, all of the memory
-    processes = []
-    done = 0
+    helpers = []
     try:
-        for _ in range(_processes()):
+        for _ in range(_processes() - 1):
             reader, writer = context.Pipe(duplex=False)
-            readers.append(reader)
-            processes.append(context.Process(target=serve, args=(writer,)))
-            processes[-1].start()
+            helpers.append((context.Process(target=help_out, args=(reader, writer)), reader))
+            helpers[-1][0].start()
             writer.close()
-        while readers:
-            ready: Any
-            for ready in wait(readers):
-                try:
-                    result = ready.recv()
-                except EOFError:
-                    readers.remove(ready)
-                    continue
-                if isinstance(result, Exception):
-                    raise result
-                done += 1
-                yield result
+        results = take_jobs()
+        for _, reader in helpers:
+            if isinstance(theirs := reader.recv(), Exception):
+                raise theirs
+            results += theirs
+        return results
+    except EOFError:
+        raise FeedloomError("a process that was building died; build again") from None
     finally:
+        for process, _ in helpers:
+            if process.pid:
+                process.kill()
+                process.join()
         gc.unfreeze()
-        for process in processes:
-            process.kill()
-            process.join()
-    if done < len(jobs):
-        raise FeedloomError("a process that was building died; the next build finishes its work")

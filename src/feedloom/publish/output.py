@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from feedloom.publish.files import content_digest, digest_of_file, make_folder_for, replace_file
-from feedloom.publish.forking import can_fork, forked
+from feedloom.publish.forking import can_fork, shared_out
 from feedloom.publish.manifest import Manifest, Written
 
 _FEWEST_TO_FORK = 3
@@ -49,7 +49,9 @@ class OutputFolder:
         self._dry_run = dry_run
         self._prefix = f"{path}{os.sep}"
         self._drafts = f".feedloom-{output}.draft"
-        self._settled: dict[str, Written] | None = None  # by a forked process, for its parent
+        self._settled: dict[str, Written] | None = (
+            None  # by a batch, which may be in another process
+        )
         self._manifest = Manifest(path, output)
         self._offered: dict[str, Written] = {}
         for folder in () if dry_run else {(path / n).parent for n in self._manifest.interrupted}:
@@ -105,7 +107,7 @@ class OutputFolder:
                 yield from (batch() for batch in wave)
                 continue
             before_forking()
-            for count, changes, settled in list(forked(self._write_apart, wave)):
+            for count, changes, settled in shared_out(self._write_apart, wave):
                 self.changes.written += changes.written
                 self.changes.kept += changes.kept
                 for name, written in settled.items():
@@ -113,8 +115,11 @@ class OutputFolder:
                 yield count
 
     def _write_apart(self, batch: Callable[[], int]) -> tuple[int, Changes, dict[str, Written]]:
-        self.changes, self._settled = Changes(), {}
-        return batch(), self.changes, self._settled
+        whole, self.changes, self._settled = self.changes, Changes(), {}
+        try:
+            return batch(), self.changes, self._settled
+        finally:
+            self.changes, self._settled = whole, None
 
     def save(self, name: str, data: bytes, post: str) -> None:
         """A file that is not offered again, and stays for as long as its post does."""

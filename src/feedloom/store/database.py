@@ -92,9 +92,11 @@ def plain_errors() -> Iterator[None]:
 def writing() -> Iterator[None]:
     """A transaction that no other writer overlaps, so what it reads stays true until it ends."""
     with transaction.atomic():
-        if is_postgres():
-            with connection.cursor() as cursor:
+        with connection.cursor() as cursor:
+            if is_postgres():
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_WRITE_LOCK])
+            else:
+                cursor.execute("PRAGMA cache_size=-32000")  # for the indexes; readers need little
         yield
 
 
@@ -116,7 +118,7 @@ def _sqlite(path: Path) -> dict[str, Any]:
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": _BUSY_SECONDS,
-            "init_command": "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000",
+            "init_command": "PRAGMA synchronous=NORMAL",
         },
     }
 

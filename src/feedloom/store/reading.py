@@ -30,7 +30,7 @@ def browse(profile: str, selection: Selection, skip: int, count: int) -> list[in
     if selection.source:
         posts = _readable(Q(source=selection.source))
     else:
-        posts = _readable(Q(source__in=followed(profile).values("id")))
+        posts = _readable(_is_followed(profile))
     if selection.unread:
         posts = posts.exclude(Exists(_marks(profile).filter(post=OuterRef("id"))))
     if selection.since:
@@ -48,10 +48,15 @@ def browse(profile: str, selection: Selection, skip: int, count: int) -> list[in
 
 def visible(profile: str, numbers: Sequence[int]) -> Iterator[int]:
     """Those of these posts that the site shows or the profile follows, in the same order."""
-    posts = _readable(Q(source__in=followed(profile).values("id")) | Q(state=PostState.SHOWN))
+    posts = _readable(_is_followed(profile) | Q(state=PostState.SHOWN))
     for some in bulk.chunks(numbers):
         allowed = set(posts.filter(id__in=some).order_by().values_list("id", flat=True))
         yield from (number for number in some if number in allowed)
+
+
+def _is_followed(profile: str) -> Q:
+    """Asked post by post, so that the newest few are found without sorting them all."""
+    return Q(Exists(followed(profile).filter(id=OuterRef("source"))))
 
 
 def _readable(scope: Q) -> QuerySet[models.Post]:

@@ -17,7 +17,7 @@ from feedloom.domain.searching import Term, index_words
 from feedloom.store import bulk, models
 from feedloom.store.database import is_postgres, writing
 
-_ROWS_IN_A_STATEMENT = 300
+_ROWS_IN_A_STATEMENT = 800
 _MOST_CHARACTERS = 200_000  # a tsvector holds a megabyte
 
 _INSERT = {

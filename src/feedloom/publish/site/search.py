@@ -21,9 +21,10 @@ def is_searchable(site: Site) -> bool:
 
 def search_words(post: PostView, html: str) -> str:
     """What to index beside the text, which Pagefind cuts into words only at spaces."""
-    opening = unspaced_pairs(f"{post.title} {post.excerpt} {[tag.title for tag in post.tags]}")
+    about = " ".join((post.author, post.blog.name, *(tag.title for tag in post.tags)))
+    opening = unspaced_pairs(f"{post.title} {post.excerpt} {about}")
     pairs = dict.fromkeys(opening + unspaced_pairs(html)) if opening else ()
-    return " ".join((post.author, post.blog.name, *pairs))
+    return " ".join((about, *pairs))
 
 
 def write_index(site: Site, folder: OutputFolder, stamp: str) -> None:
