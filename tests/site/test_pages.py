@@ -141,3 +141,11 @@ def test_a_recording_has_its_player_even_if_the_text_links_to_it(site, host):
     site.configure(host.serve("/feed", rss(episode))).run("run")
     assert len(texts(site, "posts/one/index.html", "audio")) == 1
     assert texts(site, "index.html", ".facts span") == ["Audio"]
+
+
+def test_search_is_given_only_the_newest_posts(site, host):
+    feed = host.serve("/feed", rss(item("Old", 1), item("New", 2)))
+    site.configure(feed, site={"search_posts": 1}).run("run")
+    [fragment] = site.files("public/pagefind/fragment").values()
+    assert b'"url":"/posts/new/"' in gzip.decompress(fragment)
+    assert "The newest 1 post" in site.read("public/search/index.html")

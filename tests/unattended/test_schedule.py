@@ -72,6 +72,7 @@ def test_the_github_workflow_is_valid_and_commits_only_news(site, new_site, host
     clone(remote, site.path)
     site.run("init", "planet", "--github", "--package", "git+https://git.example/feedloom")
     site.run("add", host.serve("/feed", rss(item("Radio"))), "--site", "planet")
+    site.run("add", host.serve("/other", rss(item("Beans"))), "--site", "planet")
     path = site.path / ".github/workflows/feedloom.yml"
     schema = ["--builtin-schema", "vendor.github-workflows"]
     subprocess.run([sys.executable, "-m", "check_jsonschema", *schema, path], check=True)
@@ -80,7 +81,9 @@ def test_the_github_workflow_is_valid_and_commits_only_news(site, new_site, host
     job = yaml.safe_load(path.read_text())["jobs"]["publish"]
     scripts = [step["run"] for step in job["steps"] if "run" in step and "pip" not in step["run"]]
     [public] = (step["with"]["path"] for step in job["steps"] if "upload" in step.get("uses", ""))
-    for day, news in enumerate(["stale=true\n", ""]):
+    for day, news in enumerate(["stale=true\n", "", "stale=true\n"]):
+        if day == 2:  # a blog fails: nothing to commit, but the status page has news
+            host.routes = {"/other": host.routes["/other"]}
         runner = new_site()
         clone(remote, runner.path)
         (output := tmp_path / f"output{day}").touch()
@@ -88,6 +91,7 @@ def test_the_github_workflow_is_valid_and_commits_only_news(site, new_site, host
             "GITHUB_OUTPUT": str(output),
             "GITHUB_EVENT_NAME": "schedule",
             "DOTENV": "",
+            "PUBLIC": public,
         }
         feedloom = f'feedloom() {{ "{sys.executable}" -m feedloom "$@"; }}'
         script = "\n".join([feedloom, *scripts])

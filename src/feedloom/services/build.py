@@ -85,10 +85,9 @@ def _site(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -
             _refuse_to_empty(folder)
         writer = SiteWriter(site, catalogue, folder, searchable)
         writer.write(advance)
-    # After the pages of hidden posts have gone.
     with OutputFolder(path / "pagefind", "search", dry_run=dry_run) as index:
-        if searchable and catalogue.posts:
-            write_index(site, index, writer.posts_stamp())
+        if searchable and (posts := catalogue.posts[: site.settings.site.search_posts]):
+            write_index(site, index, [ref.slug for ref in posts], writer.stamp_of(posts))
     folder.changes.written += (f"pagefind/{name}" for name in index.changes.written)
     folder.changes.removed += (f"pagefind/{name}" for name in index.changes.removed)
     return folder.changes

@@ -60,9 +60,16 @@ jobs:
 
       - name: See what is published
         id: site
+        env:
+          PUBLIC: @PUBLIC@
         run: |
+          # The site can change without a commit, as when a blog fails or a week begins.
+          mark=$(GIT_AUTHOR_DATE="@0 +0000" GIT_COMMITTER_DATE="@0 +0000" \
+            git -c user.name=feedloom -c user.email=feedloom@feedloom.invalid \
+            commit-tree "HEAD^{tree}" -m "$(git hash-object "$PUBLIC/.feedloom-site.json")")
+          git update-ref refs/feedloom/built "$mark"
           published=$(git ls-remote origin refs/feedloom/published | cut -f1)
-          if [ "$published" != "$(git rev-parse HEAD)" ] || [ "$GITHUB_EVENT_NAME" = workflow_dispatch ]; then
+          if [ "$published" != "$mark" ] || [ "$GITHUB_EVENT_NAME" = workflow_dispatch ]; then
             echo "stale=true" >> "$GITHUB_OUTPUT"
           fi
 
@@ -80,4 +87,4 @@ jobs:
 
       - if: steps.site.outputs.stale
         name: Note what is published
-        run: git push --force origin HEAD:refs/feedloom/published
+        run: git push --force origin refs/feedloom/built:refs/feedloom/published

@@ -36,7 +36,10 @@ def fixtures(
     for name in ("style.css", "favicon.svg", "404.html"):
         yield Page(name, name, {})
     if searchable:
-        yield Page("search/index.html", "search.html", {})
+        most = site.settings.site.search_posts
+        yield Page(
+            "search/index.html", "search.html", {"most": most if len(catalogue.posts) > most else 0}
+        )
         yield Page("search/search.js", "search.js", {"unspaced": UNSPACED_LETTERS})
     if site.settings.community.signup != "closed":
         yield Page("accounts/index.html", "accounts.html", {})

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from uuid import NAMESPACE_URL, uuid5
 
 from feedloom.domain.times import utc_text
@@ -26,16 +27,16 @@ def embed_rows(posts: Sequence[PostView], members: Sequence[MemberView]) -> list
     ]
 
 
-def json_feed(posts: Sequence[PostView], texts: Mapping[str, str], site: Mapping[str, str]) -> str:
+def json_feed(posts: Sequence[PostView], texts: Mapping[str, str], site: SimpleNamespace) -> str:
     """JSON Feed 1.1. Its ids are those of the Atom feed."""
     feed = {
         "version": "https://jsonfeed.org/version/1.1",
-        "title": site["title"],
-        "description": site["description"],
-        "home_page_url": site["url"],
-        "feed_url": site["url"] and f"{site['url']}feed.json",
+        "title": site.title,
+        "description": site.description,
+        "home_page_url": site.url,
+        "feed_url": site.url and f"{site.url}feed.json",
     }
-    items = [_item(post, texts.get(post.id, ""), site["url"]) for post in posts]
+    items = [_item(post, texts.get(post.id, ""), site.url) for post in posts]
     return json.dumps(_given(feed) | {"items": items}, ensure_ascii=False, indent=1)
 
 

@@ -1,6 +1,9 @@
 """The site's search index, which Pagefind makes from the built pages."""
 
+import shutil
 import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,14 +30,18 @@ def search_words(post: PostView, html: str) -> str:
     return " ".join((about, *pairs))
 
 
-def write_index(site: Site, folder: OutputFolder, stamp: str) -> None:
+def write_index(site: Site, folder: OutputFolder, slugs: Sequence[str], stamp: str) -> None:
     """Into an empty folder first, since Pagefind leaves stale files, with hidden posts in them."""
     names = [*folder.entries()] or [_ENTRY]
     if not [name for name in names if folder.needs(name, stamp)]:
         return
     folder.withdraw_offers()
-    with TemporaryDirectory() as scratch:
-        _run_pagefind(folder.path.parent, Path(scratch), site.settings.language)
+    with TemporaryDirectory() as pages, TemporaryDirectory() as scratch:
+        for page in (Path("posts", slug, "index.html") for slug in slugs):
+            with suppress(FileNotFoundError):  # erased meanwhile
+                (pages / page).parent.mkdir(parents=True)
+                shutil.copyfile(folder.path.parent / page, pages / page)
+        _run_pagefind(Path(pages), Path(scratch), site.settings.language)
         files = (path for path in Path(scratch).rglob("*") if path.is_file())
         for path in sorted(files, key=lambda path: path.name == _ENTRY):
             if "-ui" not in path.name and "highlight" not in path.name:  # we have our own
@@ -45,7 +52,7 @@ def write_index(site: Site, folder: OutputFolder, stamp: str) -> None:
 def _run_pagefind(pages: Path, index: Path, language: str) -> None:
     from pagefind_bin import get_executable
 
-    options = {"site": pages, "output-path": index, "glob": "posts/*/index.html"}
+    options: dict[str, object] = {"site": pages, "output-path": index}
     # One index for all languages, or a search would find only posts in the page's own.
     language = language.partition("-")[0]
     options["force-language"] = "en" if language in ("ja", "zh", "th") else language

@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import quote
 
 import jinja2
@@ -30,7 +31,7 @@ _MONTHS = "January February March April May June July August September October N
 
 
 class Theme:
-    def __init__(self, site: Site, own_folder: Path | None, about: Mapping[str, object]) -> None:
+    def __init__(self, site: Site, own_folder: Path | None, about: SimpleNamespace) -> None:
         compiled = site.state_folder / "templates" / renderer_stamp("site")
         compiled.mkdir(parents=True, exist_ok=True)
         self._own_folder = own_folder

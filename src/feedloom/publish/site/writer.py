@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from feedloom.config.site import Site
@@ -35,7 +36,7 @@ class SiteWriter:
         self._views = Views(site, catalogue, self._own)
         self._lists = Lists(catalogue, self._views, site.settings.zone)
         about = self._about()
-        self._theme = Theme(site, self._own.theme_folder, about)
+        self._theme = Theme(site, self._own.theme_folder, SimpleNamespace(**about))
         self._looks = digest(renderer_stamp("site"), self._own.stamp, about, site.settings.timezone)
         self._stamps = self._views.stamps(self._looks)
 
@@ -59,9 +60,8 @@ class SiteWriter:
             "signup": settings.community.signup,
         }
 
-    def posts_stamp(self) -> str:
-        """Changes when any post's page does."""
-        return digest("".join(self._stamps[ref.number] for ref in self._catalogue.posts))
+    def stamp_of(self, posts: Sequence[PostRef]) -> str:
+        return digest(self._looks, "".join([self._stamps[ref.number] for ref in posts]))
 
     def write(self, advance: Callable[[int], None]) -> None:
         for name, path in self._own.copies.items():
@@ -79,9 +79,10 @@ class SiteWriter:
             extras.fixtures(self._site, catalogue, views, self._own, self._searchable),
             lists.front(community.this_week()),
         )
-        stale = [*self._stale(pages, names), *self._stale(extras.sitemaps(catalogue, names), [])]
+        stale = self._stale(pages, names)
         # Lists of the same days share their posts, which a batch reads and renders once.
         self._write(sorted(stale, key=lambda page: page.posts[0].rank if page.posts else 0))
+        self._write(self._stale(extras.sitemaps(catalogue, names), []))
 
     def _of_blog(self, number: int, names: list[str]) -> Iterator[Page]:
         for ref in self._lists.by_blog[number]:
@@ -99,8 +100,7 @@ class SiteWriter:
     def _stale(self, pages: Iterable[Page], names: list[str]) -> Iterator[Page]:
         for page in pages:
             names.append(page.name)
-            posts = "".join([self._stamps[ref.number] for ref in page.posts])
-            if self._folder.needs(page.name, digest(self._looks, page.values, posts)):
+            if self._folder.needs(page.name, digest(page.values, self.stamp_of(page.posts))):
                 yield page
 
     def _write(
