@@ -85,6 +85,8 @@ def plain_errors() -> Iterator[None]:
         why = one_line(str(error), 300)
         if "malformed" in why or "not a database" in why:
             why += ". `feedloom restore FILE` brings back a backup"
+        elif "unable to open" in why:
+            why += ". Is its folder read-only, or another user's?"
         raise DatabaseError(f"the database ({name}) failed: {why}") from error
 
 
