@@ -34,6 +34,13 @@ def test_a_full_disk_is_named_and_costs_nothing(new_site, sources, host, room):
     assert outcome(site) == outcome(calm)
 
 
+def test_an_archive_that_was_only_begun_is_finished(site, host):
+    site.configure(host.serve("/feed", rss(item("Radio"))), **EVERYTHING)
+    (site.path / "archive/.feedloom-state").mkdir(parents=True)
+    site.run("run")
+    assert "Radio" in next(site.path.glob("archive/general/data/*.json")).read_text()
+
+
 def test_postgresql_restarts_in_the_middle_of_a_sync(new_site, postgres, sources, host):
     asked, stopped = threading.Event(), threading.Event()
     late = host.serve("/late", lambda _: (asked.set(), stopped.wait(60), rss(item("Late")))[-1])

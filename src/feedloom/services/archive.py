@@ -30,11 +30,12 @@ def take_in(site: Site) -> int:
 
 def _refuse_a_mistyped_folder(site: Site) -> None:
     """Starting afresh would publish a site without its history."""
-    for folder in site.root.glob(f"*/{STATE_FOLDER}"):
-        raise FeedloomError(
-            f"archive.dir is {site.settings.archive.dir!r}, which holds no archive, but "
-            f"{folder.parent.name}/ does. Mend the setting, or move that folder"
-        )
+    for state_folder in site.root.glob(f"*/{STATE_FOLDER}"):
+        if State(state_folder.parent).digest():  # an interrupted first write leaves none
+            raise FeedloomError(
+                f"archive.dir is {site.settings.archive.dir!r}, which holds no archive, but "
+                f"{state_folder.parent.name}/ does. Mend the setting, or move that folder"
+            )
 
 
 def write_feeds(
