@@ -16,8 +16,8 @@ from feedloom.config.site import Site, load_site
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.text import counted
 from feedloom.services.build import build
-from feedloom.services.following import decisions_mark
 from feedloom.services.opening import catch_up, refresh
+from feedloom.services.staleness import decisions_mark
 from feedloom.services.sync import sync
 from feedloom.store.database import disconnect, plain_errors
 from feedloom.store.workers import count_workers

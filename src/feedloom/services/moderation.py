@@ -1,5 +1,6 @@
 """What needs an organiser, and what they decide."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -54,8 +55,10 @@ class Queue:
 
 def queue() -> Queue:
     listed = [source for source in all_sources() if source.listed]
-    posts = list_posts(PostState.HELD)
-    holds = (Hold(s, [post for post in posts if post.source.id == s.id]) for s in listed)
+    held: dict[int, list[Post]] = defaultdict(list)
+    for post in list_posts(PostState.HELD):
+        held[post.source.id].append(post)
+    holds = (Hold(source, held[source.id]) for source in listed)
     lately = datetime.now(UTC) - _LASTING_FAILURE
     return Queue(
         [submission for submission in submissions.submissions() if not submission.rejected],
