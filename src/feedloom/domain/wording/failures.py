@@ -1,0 +1,3 @@
+"""Why a source could not be read."""
+
+FAILURES: dict[str, str] = {}
