@@ -3,7 +3,7 @@ import json
 import pytest
 
 from feedloom.domain.addresses import feed_address
-from feedloom.ingest.articles import hackernoon_story
+from feedloom.ingest.html.articles import hackernoon_story
 
 from support.feeds import item, items_of, prose, rss
 from support.hosts import Reply, redirect

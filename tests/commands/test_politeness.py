@@ -4,7 +4,7 @@ from email.utils import format_datetime
 
 import pytest
 
-from feedloom.ingest.politeness import domain_of
+from feedloom.ingest.http.politeness import domain_of
 
 from support.feeds import item, page, rss
 from support.hosts import Reply, redirect

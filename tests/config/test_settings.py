@@ -1,6 +1,6 @@
 import pytest
 
-from feedloom.config.remembering import checked_settings
+from feedloom.config.cache import checked_settings
 from feedloom.config.site import load_site
 from feedloom.domain.errors import FeedloomError
 

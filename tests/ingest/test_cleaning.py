@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from feedloom.ingest import rewriting
-from feedloom.ingest.cleaning import clean
+from feedloom.ingest.html import rewrite
+from feedloom.ingest.html.sanitise import clean
 
 BASE = "https://blog.example/post/"
 PICTURE = '<img src="https://blog.example/real.jpg" loading="lazy">'
@@ -124,5 +124,5 @@ def test_nothing_active_gets_into_a_page(html):
 @settings(max_examples=500)
 @given(markup)
 def test_skipping_the_tree_changes_no_words_and_no_pictures(html):
-    quick, thorough = cleaned(html), cleaned(rewriting.rewrite_tree(html, BASE))
+    quick, thorough = cleaned(html), cleaned(rewrite.rewrite_tree(html, BASE))
     assert (quick.text.split(), quick.images) == (thorough.text.split(), thorough.images)

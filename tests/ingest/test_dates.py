@@ -1,6 +1,6 @@
 import pytest
 
-from feedloom.ingest.dates import parse_date
+from feedloom.ingest.feeds.dates import parse_date
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from feedloom.ingest.guard import Guard
+from feedloom.ingest.http.guard import Guard
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from feedloom.config.reading import parse_settings
+from feedloom.config.parser import parse_settings
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

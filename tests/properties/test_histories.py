@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from feedloom.config.environment import Environment
-from feedloom.config.reading import parse_settings
+from feedloom.config.parser import parse_settings
 from feedloom.config.site import Site
 from feedloom.domain import polling
 from feedloom.domain.records import Outcome

@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from feedloom.cli.week_tables import as_csv
-from feedloom.config.editing import put_sources
+from feedloom.config.editor import put_sources
 from feedloom.config.site import load_site
 from feedloom.domain.ledger import Ledger, Member
 from feedloom.domain.records import Subscription
 from feedloom.domain.text import one_line
 from feedloom.domain.weeks import Calendar
-from feedloom.ingest.blogrolls import read_blogroll
+from feedloom.ingest.imports.blogrolls import read_blogroll
 from feedloom.publish.markdown.documents import as_yaml
 from feedloom.publish.opml import opml
 

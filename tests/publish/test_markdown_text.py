@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from feedloom.ingest.cleaning import clean
-from feedloom.publish.markdown.converting import escape, to_markdown
+from feedloom.ingest.html.sanitise import clean
+from feedloom.publish.markdown.converter import escape, to_markdown
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 awkward = st.lists(

@@ -7,7 +7,7 @@ import feedparser
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from feedloom.publish.site.highlighting import highlight
+from feedloom.publish.site.highlighter import highlight
 
 from support.feeds import item, prose, rss
 from support.hosts import Reply

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 from email.utils import format_datetime
 from xml.sax.saxutils import escape
 
-from feedloom.ingest.jobs import Job
-from feedloom.ingest.reading import read
+from feedloom.ingest.feeds.jobs import Job
+from feedloom.ingest.feeds.parser import read
 
 
 def prose(subject, words=60):

@@ -11,19 +11,19 @@ import msgspec
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from feedloom.config.reading import parse_settings
+from feedloom.config.parser import parse_settings
 from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.links import link_key, web_link
 from feedloom.domain.searching import parse_query
 from feedloom.domain.secrets import redact
 from feedloom.domain.slugs import is_slug, slugify
-from feedloom.ingest.blogrolls import read_blogroll
-from feedloom.ingest.cleaning import clean
-from feedloom.ingest.jobs import Job
-from feedloom.ingest.reading import read
-from feedloom.publish.markdown.converting import to_markdown
-from feedloom.publish.site.highlighting import highlight
+from feedloom.ingest.feeds.jobs import Job
+from feedloom.ingest.feeds.parser import read
+from feedloom.ingest.html.sanitise import clean
+from feedloom.ingest.imports.blogrolls import read_blogroll
+from feedloom.publish.markdown.converter import to_markdown
+from feedloom.publish.site.highlighter import highlight
 
 PIECES = rb"""
 <rss><channel>|<feed xmlns="http://www.w3.org/2005/Atom">|<item>|</item>|<entry>|<title>|

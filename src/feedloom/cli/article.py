@@ -16,7 +16,7 @@ from feedloom.cli.layout import day_of
 from feedloom.cli.terminal import width
 from feedloom.domain.records import Post
 from feedloom.domain.text import scrub
-from feedloom.publish.markdown.for_reading import with_footnoted_links
+from feedloom.publish.markdown.terminal import with_footnoted_links
 
 _WIDEST = 88
 

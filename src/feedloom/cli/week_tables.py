@@ -43,7 +43,7 @@ def as_table(ledgers: Sequence[Ledger], weeks: Sequence[date]) -> str:
 
 
 def as_markdown(ledgers: Sequence[Ledger], week: date, name_missed: bool) -> str:
-    from feedloom.publish.markdown.converting import escape
+    from feedloom.publish.markdown.converter import escape
 
     lines = [f"**Week of {week} to {last_day(week)}**", ""]
     for state in _MARKS if name_missed else ("posted",):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from feedloom.config.reading import read_text
+from feedloom.config.parser import read_text
 from feedloom.config.values import Network, parse_network
 from feedloom.domain.errors import FeedloomError
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from feedloom.config.checking import BadSetting, check
-from feedloom.config.reading import read_text
+from feedloom.config.parser import read_text
 from feedloom.config.settings import Filtered
+from feedloom.config.validation import BadSetting, check
 from feedloom.config.values import Address
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.secrets import redact

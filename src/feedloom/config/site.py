@@ -8,9 +8,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from feedloom.config.cache import checked_settings
 from feedloom.config.environment import Environment, read_environment
-from feedloom.config.reading import read_text
-from feedloom.config.remembering import checked_settings
+from feedloom.config.parser import read_text
 from feedloom.config.settings import CollectionSettings, Output, Settings, SourceSettings
 from feedloom.config.values import Network
 from feedloom.domain.addresses import source_key

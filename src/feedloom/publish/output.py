@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Self
 
 from feedloom.publish.files import content_digest, digest_of_file, make_folder_for, replace_file
-from feedloom.publish.forking import can_fork, shared_out
 from feedloom.publish.manifest import Manifest, Written
+from feedloom.publish.parallel import can_fork, shared_out
 
 _FEWEST_TO_FORK = 3
 _BATCHES_IN_A_WAVE = 24

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from feedloom.config.editing import drop_member
+from feedloom.config.editor import drop_member
 from feedloom.config.site import Site
 from feedloom.domain.accounts import Invitation, Person, Standing, look_of, member_key
 from feedloom.domain.errors import FeedloomError

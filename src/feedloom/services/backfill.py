@@ -11,7 +11,7 @@ from feedloom.domain.errors import SourceError
 from feedloom.domain.platforms import platform_named
 from feedloom.domain.records import Source
 from feedloom.domain.secrets import redact
-from feedloom.ingest.history import History
+from feedloom.ingest.poll.backfill import History
 from feedloom.services.locks import exclusively
 from feedloom.services.opening import refresh
 from feedloom.services.poller import polling

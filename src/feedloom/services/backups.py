@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from feedloom.config.editing import replace_settings
+from feedloom.config.editor import replace_settings
 from feedloom.config.environment import read_environment
-from feedloom.config.reading import read_text
+from feedloom.config.parser import read_text
 from feedloom.config.settings import Settings
 from feedloom.config.site import SETTINGS_FILE, Site, personal_root
 from feedloom.domain.errors import FeedloomError

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from feedloom.config.editing import put_sources
+from feedloom.config.editor import put_sources
 from feedloom.config.site import Site
 from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError, SourceError
 from feedloom.domain.records import Source, Subscription
 from feedloom.domain.secrets import is_private
 from feedloom.domain.text import counted
-from feedloom.ingest.blogrolls import Blogroll, read_blogroll
-from feedloom.ingest.exports.export import read_whole
+from feedloom.ingest.imports.blogrolls import Blogroll, read_blogroll
+from feedloom.ingest.imports.export import read_whole
 from feedloom.publish.opml import opml, subscription_of
 from feedloom.services.opening import refresh
 from feedloom.services.profiles import current

@@ -8,10 +8,10 @@ from typing import Any
 from feedloom.domain.errors import SourceError
 from feedloom.domain.platforms.hackernoon import HACKERNOON
 from feedloom.domain.records import Item, Source
-from feedloom.ingest.crawler import Crawler
-from feedloom.ingest.jobs import NO_EXTRACTOR
-from feedloom.ingest.politeness import Paused
-from feedloom.ingest.robots import Forbidden, Robots
+from feedloom.ingest.feeds.jobs import NO_EXTRACTOR
+from feedloom.ingest.http.politeness import Paused
+from feedloom.ingest.http.robots import Forbidden, Robots
+from feedloom.ingest.poll.crawler import Crawler
 from feedloom.store import history
 
 _PAGES_IN_A_POLL = 25

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib import metadata, resources
 from pathlib import Path
 
-from feedloom.config.editing import ignore, set_outputs
+from feedloom.config.editor import ignore, set_outputs
 from feedloom.config.site import Site
 from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError

@@ -13,9 +13,9 @@ from feedloom.domain.errors import FeedloomError, SourceError
 from feedloom.domain.platforms import recognise
 from feedloom.domain.records import Source
 from feedloom.domain.secrets import without_credentials
-from feedloom.ingest.exports.export import Export
-from feedloom.ingest.exports.opening import open_export
-from feedloom.ingest.normalising import normalise
+from feedloom.ingest.feeds.items import normalise
+from feedloom.ingest.imports.export import Export
+from feedloom.ingest.imports.formats import open_export
 from feedloom.services.opening import refresh
 from feedloom.services.reporting import Reporter
 from feedloom.services.sources import find_source

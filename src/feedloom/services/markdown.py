@@ -65,7 +65,7 @@ def markdown_writer(
 def _download(
     site: Site, urls: Iterable[str], submitted: bool, take: Callable[[Download], None]
 ) -> None:
-    from feedloom.ingest.images import download_images
+    from feedloom.ingest.http.images import download_images
 
     known = stored.pauses()
     if (pauses := download_images(site, known, urls, submitted, take)) != known:

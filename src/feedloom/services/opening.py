@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from feedloom.config.reading import parse_settings
+from feedloom.config.parser import parse_settings
 from feedloom.config.site import Site, load_site
 from feedloom.domain.digests import digest
 from feedloom.domain.text import counted

@@ -11,7 +11,7 @@ from typing import TypeVar
 from feedloom.config.site import Site
 from feedloom.domain.errors import DatabaseError
 from feedloom.domain.records import Outcome, Source
-from feedloom.ingest.crawler import Crawler
+from feedloom.ingest.poll.crawler import Crawler
 from feedloom.store import sources as stored
 from feedloom.store.database import disconnect, plain_errors
 from feedloom.store.writer import Changes, store_outcomes

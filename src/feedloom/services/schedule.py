@@ -26,7 +26,7 @@ def paused_until(source: Source, pauses: Mapping[str, datetime]) -> datetime | N
 
 def bucket_of(source: Source) -> int:
     """All sources on one domain are in one bucket, which one worker has at a time."""
-    from feedloom.ingest.politeness import domain_of
+    from feedloom.ingest.http.politeness import domain_of
 
     url = source.polling.served_from or source.polling.fetch_url or feed_address(source.url)
     return int(digest(domain_of(urlsplit(url).hostname or "")), 16) % _BUCKETS

@@ -39,7 +39,7 @@ def locate_for_reader(named: Path | None) -> Site:
 
 
 def create(root: Path, title: str | None = None) -> Site:
-    from feedloom.config.editing import create_site
+    from feedloom.config.editor import create_site
 
     if is_site(root):
         raise FeedloomError(f"{root.resolve()} is a site already")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from feedloom.config.editing import drop_sources, put_sources
+from feedloom.config.editor import drop_sources, put_sources
 from feedloom.config.site import Site, load_site
 from feedloom.domain.addresses import feed_address, source_key
 from feedloom.domain.errors import FeedloomError

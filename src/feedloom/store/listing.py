@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 
-from feedloom.config.reading import read_text
+from feedloom.config.parser import read_text
 from feedloom.config.settings import SourceSettings
 from feedloom.config.site import Site
 from feedloom.domain.accounts import member_key

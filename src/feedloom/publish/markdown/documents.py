@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from html import escape
 
 from feedloom.domain.records import Post
-from feedloom.publish.markdown.converting import to_markdown
+from feedloom.publish.markdown.converter import to_markdown
 from feedloom.publish.markdown.flavors import Flavor, FrontMatter
 
 # JSON's strings are YAML's too, but for these: YAML ends a line at them, or refuses them.

@@ -13,7 +13,7 @@ from feedloom.domain.links import link_key
 from feedloom.domain.records import Post, PostRef
 from feedloom.domain.text import one_line
 from feedloom.publish.catalogue import Catalogue
-from feedloom.publish.markdown.converting import escape
+from feedloom.publish.markdown.converter import escape
 from feedloom.publish.markdown.documents import document, whole_html
 from feedloom.publish.markdown.flavors import FLAVORS
 from feedloom.publish.markdown.pictures import Pictures

@@ -9,7 +9,7 @@ from feedloom.domain.weeks import WEEK, weeks_between
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.site.lists import Lists, feed_of, section
 from feedloom.publish.site.pages import Page, archive, directory
-from feedloom.publish.site.viewing import Views
+from feedloom.publish.site.view_factory import Views
 from feedloom.publish.site.views import MemberView
 
 _WEEKS_ON_A_PAGE = 52

@@ -11,7 +11,7 @@ from feedloom.domain.records import PostRef
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.site.front import front_cards
 from feedloom.publish.site.pages import LATEST, Page, archive, directory
-from feedloom.publish.site.viewing import Views
+from feedloom.publish.site.view_factory import Views
 from feedloom.publish.site.views import Link, Month, folder_path
 
 _FEED_POSTS = 50

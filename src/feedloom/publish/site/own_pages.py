@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from feedloom.config.reading import read_text
+from feedloom.config.parser import read_text
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.html_text import plain_text
 from feedloom.domain.slugs import slugify

@@ -17,11 +17,11 @@ from feedloom.domain.errors import FeedloomError
 from feedloom.domain.times import utc_text
 from feedloom.publish.opml import opml
 from feedloom.publish.site.colours import readable
-from feedloom.publish.site.compiling import Environment
+from feedloom.publish.site.filters import embed_rows, json_feed, urn
 from feedloom.publish.site.front import unfolded
-from feedloom.publish.site.highlighting import highlight
+from feedloom.publish.site.highlighter import highlight
+from feedloom.publish.site.jinja import Environment
 from feedloom.publish.site.own_pages import page_html
-from feedloom.publish.site.programs import embed_rows, json_feed, urn
 from feedloom.publish.site.search import search_words
 from feedloom.publish.site.views import Month, PostView
 from feedloom.publish.stamps import renderer_stamp

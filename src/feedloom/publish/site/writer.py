@@ -12,13 +12,13 @@ from feedloom.domain.records import PostRef
 from feedloom.domain.text import one_line
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.output import OutputFolder
-from feedloom.publish.site import extras
+from feedloom.publish.site import extra_pages
 from feedloom.publish.site.community import Community
 from feedloom.publish.site.lists import Lists
 from feedloom.publish.site.own_files import OwnFiles
 from feedloom.publish.site.pages import Page
 from feedloom.publish.site.theme import Theme
-from feedloom.publish.site.viewing import Views
+from feedloom.publish.site.view_factory import Views
 from feedloom.publish.site.views import Link, avatar_of, folder_path
 from feedloom.publish.stamps import renderer_stamp
 
@@ -75,14 +75,14 @@ class SiteWriter:
         pages = chain(
             lists.pages(),
             community.pages(),
-            extras.embeds(catalogue, views),
-            extras.fixtures(self._site, catalogue, views, self._own, self._searchable),
+            extra_pages.embeds(catalogue, views),
+            extra_pages.fixtures(self._site, catalogue, views, self._own, self._searchable),
             lists.front(community.this_week()),
         )
         stale = self._stale(pages, names)
         # Lists of the same days share their posts, which a batch reads and renders once.
         self._write(sorted(stale, key=lambda page: page.posts[0].rank if page.posts else 0))
-        self._write(self._stale(extras.sitemaps(catalogue, names), []))
+        self._write(self._stale(extra_pages.sitemaps(catalogue, names), []))
 
     def _of_blog(self, number: int, names: list[str]) -> Iterator[Page]:
         for ref in self._lists.by_blog[number]:

@@ -1,0 +1,38 @@
+"""Checking thousands of sources would be most of a quick command, so the result is kept."""
+
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from feedloom import __version__
+from feedloom.config.parser import parse_settings
+from feedloom.config.settings import Settings
+from feedloom.domain.digests import digest
+
+_LONG_TEXT = 30_000
+
+
+def checked_settings(text: str, path: Path, cache: Path) -> Settings:
+    if len(text) < _LONG_TEXT:
+        with suppress(OSError):
+            cache.unlink(missing_ok=True)
+        return parse_settings(text, path)
+    mark = digest(__version__, text).encode()
+    with suppress(OSError, msgspec.DecodeError):
+        if (data := cache.read_bytes()).startswith(mark):
+            return msgspec.json.decode(data[len(mark) :], type=Settings, dec_hook=_typed)
+    settings = parse_settings(text, path)
+    with suppress(OSError):
+        cache.write_bytes(mark + msgspec.json.encode(settings, enc_hook=_plain))
+    return settings
+
+
+def _plain(value: object) -> object:
+    return value.total_seconds() if isinstance(value, timedelta) else str(value)
+
+
+def _typed(kind: Any, value: Any) -> object:
+    return kind(seconds=value) if issubclass(kind, timedelta) else kind(value)

@@ -1,1 +1,0 @@
-"""Posts from files: the platforms' exports, saved feeds and saved pages."""

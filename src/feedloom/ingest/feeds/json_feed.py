@@ -1,0 +1,75 @@
+"""JSON Feed 1.0 and 1.1."""
+
+import json
+from typing import Any
+
+from feedloom.domain.entries import Document, Entry, check_count, text_in, whole_number
+from feedloom.domain.errors import SourceError
+from feedloom.domain.links import web_link
+from feedloom.domain.records import Blog, Enclosure
+from feedloom.ingest.html.markup import loose_html, paragraphs, unescape
+
+Object = dict[str, Any]
+
+
+def read_json_feed(text: str, start: int, url: str) -> Document:
+    try:
+        feed, _ = json.JSONDecoder(strict=False).raw_decode(text, start)
+    except RecursionError:
+        raise SourceError("the JSON is over the limit of nesting") from None
+    except ValueError as error:
+        raise SourceError(f"sent damaged JSON: {error}") from None
+    if not isinstance(feed.get("items"), list):
+        raise SourceError("sent JSON that is not a JSON Feed")
+    check_count(len(feed["items"]))
+    blog = Blog(
+        title=unescape(text_in(feed, "title")),
+        home_url=web_link(text_in(feed, "home_page_url"), url),
+        description=text_in(feed, "description"),
+        author=_author(feed),
+        language=text_in(feed, "language"),
+    )
+    return Document(
+        blog,
+        [_entry(item, url) for item in _objects(feed["items"])],
+        own_url=web_link(text_in(feed, "feed_url"), url, untracked=False),
+        next_url=web_link(text_in(feed, "next_url"), url, untracked=False),
+    )
+
+
+def _entry(item: Object, base: str) -> Entry:
+    link = web_link(text_in(item, "url") or text_in(item, "external_url"), base)
+    link = link or web_link(text_in(item, "id"))
+    html = loose_html(text_in(item, "content_html")) or paragraphs(text_in(item, "content_text"))
+    tags = item.get("tags")
+    return Entry(
+        guid=text_in(item, "id"),
+        link=link,
+        title=unescape(text_in(item, "title")),
+        html=html or paragraphs(text_in(item, "summary")),
+        in_summary=not html,
+        teaser=not html,
+        base=link or base,
+        author=_author(item),
+        dates=(text_in(item, "date_published"), text_in(item, "date_modified")),
+        tags=tuple(t for t in (tags if isinstance(tags, list) else [tags]) if isinstance(t, str)),
+        language=text_in(item, "language"),
+        image=web_link(text_in(item, "image") or text_in(item, "banner_image"), base),
+        enclosures=tuple(
+            Enclosure(url, text_in(file, "mime_type"), whole_number(file.get("size_in_bytes")))
+            for file in _objects(item.get("attachments"))
+            if (url := web_link(text_in(file, "url"), base))
+        ),
+    )
+
+
+def _objects(value: object) -> list[Object]:
+    values = value if isinstance(value, list) else [value]
+    return [inner for inner in values if isinstance(inner, dict)]
+
+
+def _author(holder: Object) -> str:
+    people = _objects(holder.get("authors")) or _objects(holder.get("author"))
+    return ", ".join(filter(None, (text_in(p, "name") for p in people))) or text_in(
+        holder, "author"
+    )

@@ -1,0 +1,60 @@
+"""From the bytes of a response to a normalised feed."""
+
+import json
+import re
+from dataclasses import replace
+
+from w3lib.encoding import html_to_unicode
+
+from feedloom.domain.entries import Document
+from feedloom.domain.errors import SourceError
+from feedloom.domain.platforms import platform_named
+from feedloom.domain.records import Blog
+from feedloom.domain.secrets import MASK, substitute
+from feedloom.ingest.feeds.discovery import read_page
+from feedloom.ingest.feeds.items import normalise
+from feedloom.ingest.feeds.jobs import Job, Reading
+from feedloom.ingest.feeds.json_feed import read_json_feed
+from feedloom.ingest.feeds.xml_feed import read_xml_feed
+from feedloom.ingest.html.articles import read_article
+
+# A server's warning may come first, in bold.
+_JSON = re.compile(r'(?:[^<{]|</?br? ?/?>){0,2000}+(?=\{\s*")')
+_HTML = re.compile(r"(?i)<(!doctype\s+html|html|head|body|title|link|meta|div|p|h1|a)[\s>]")
+
+
+def read(job: Job) -> Reading:
+    _, text = html_to_unicode(job.content_type, job.body)
+    blanked = substitute(text, job.confidences)
+    try:
+        document = (
+            read_document(blanked, job.url) if job.kind == "feed" else _one_post(blanked, job)
+        )
+    except SourceError as error:
+        return Reading(problem=str(error))
+    if document is not None:
+        feed = normalise(document, job.known_digests)
+        if MASK in feed.next_url:  # this is followed, and never shown
+            feed = replace(feed, next_url=(read_document(text, job.url) or document).next_url)
+        return Reading(feed=feed)
+    if _HTML.search(text):
+        return Reading(problem="sent a web page, not a feed", page=read_page(text, job.url))
+    return Reading(problem="sent something that is not a feed" if text.strip() else "sent nothing")
+
+
+def read_document(text: str, url: str) -> Document | None:
+    start = _JSON.match(text)
+    return read_json_feed(text, start.end(), url) if start else read_xml_feed(text, url)
+
+
+def _one_post(text: str, job: Job) -> Document:
+    api = platform_named(job.platform).api
+    try:
+        entry = (
+            api.entry(json.loads(text))
+            if api and job.kind == "record"
+            else read_article(text, job.url)
+        )
+    except (ValueError, AttributeError, TypeError):
+        raise SourceError("the reply is not the post that was expected") from None
+    return Document(Blog(platform=job.platform), [entry])

@@ -1,0 +1,66 @@
+"""Parses XML as blogs really serve it. No DTD is read and no entity is expanded."""
+
+import re
+
+from lxml import etree
+
+from feedloom.domain.errors import SourceError
+from feedloom.ingest.feeds.xml_repair import mend
+
+Element = etree._Element
+
+_ITEM_END = re.compile(r"</(?:[\w.-]+:)?(?:item|entry)\s*>")
+
+
+def parse_xml(text: str, *roots: str) -> Element | None:
+    """The first element with one of these names. What stands around it is ignored."""
+    opening = re.compile(
+        rf"<!--.*?(?:-->|\Z)|<(script|textarea)\b.*?(?:</\1|\Z)"
+        rf"|<((?:[\w.-]{{1,30}}:)?(?:{'|'.join(roots)}))[\s>/]",
+        re.DOTALL | re.IGNORECASE,
+    )
+    start = next((found for found in opening.finditer(text) if found[2]), None)
+    if start is None:
+        return None
+    end = text.rfind(f"</{start[2]}")
+    body = text[start.start() : end] if end > 0 else _complete_items(text[start.start() :])
+    body += f"</{start[2]}>"
+    try:
+        return etree.fromstring(body.encode(errors="ignore"), _parser(recover=False))
+    except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from None
+        return _recover(mend(body))
+
+
+def _parser(recover: bool) -> etree.XMLParser:
+    return etree.XMLParser(
+        recover=recover,
+        resolve_entities=False,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+
+
+def _complete_items(text: str) -> str:
+    """Of a document that breaks off. Half a post would replace the whole one that is stored."""
+    end = max((found.end() for found in _ITEM_END.finditer(text)), default=0)
+    if not end and re.search(r"<(item|entry)[\s>]", text):
+        raise SourceError("the feed breaks off before the end of its first item")
+    return text[:end] if end else text
+
+
+def _recover(text: str) -> Element:
+    """What is left for recover mode are undeclared prefixes."""
+    parser = _parser(recover=True)
+    try:
+        root = etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError:  # mending has left nothing
+        root = None
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        raise SourceError("the XML is over the limit of nesting, 2,048 elements deep")
+    if root is None or any(e.level_name == "FATAL" for e in parser.error_log):
+        raise SourceError("the XML is damaged beyond repair")
+    return root

@@ -1,0 +1,1 @@
+"""The HTML of posts, which is decluttered, then rewritten, and sanitised last."""

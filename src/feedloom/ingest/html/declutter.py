@@ -1,0 +1,163 @@
+"""Takes out what a platform or a plugin has added to a post."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from feedloom.domain.entries import Entry
+from feedloom.domain.links import link_key, web_link
+from feedloom.domain.platforms.platform import Platform
+from feedloom.domain.text import fold
+from feedloom.ingest.html.nesting import too_deep
+from feedloom.ingest.html.rewrite import neighbour, parsed
+
+_DATE = r"(,?\ (on|in)\ [\w\ ,./-]{0,16}\d{4}(-\d\d-\d\d)?)?"
+# § stands for a link. A paragraph that says any more than this is the author's own.
+_FOOTER = re.compile(
+    rf"""(this\ (post|article|story|essay)\ (was\ )?)?(originally|first)
+        \ (published|posted|appeared){_DATE}(\ (at|on|in)(\ [^\W\d]+){{0,3}}[,:]?)?
+        \ §(\ blog)?{_DATE}\W*
+      | the\ post\ §\ (appeared\ first|first\ appeared)\ on\ (§|[^§.]{{1,60}})\W*
+      | §\ was\ originally\ published\ in\ .+\ on\ Medium,\ where\ people\ .+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TEASER_LINK = re.compile(
+    r"(?i)(read (all|more|the (full|whole|rest)\b.*)|continue reading\b.*)\W*"
+)
+# Signs of a footer or a teaser's link. Looking for these costs far less than parsing.
+_LAST_WORDS = (
+    *("originally", "first on", "first appeared", "first pub", "first posted"),
+    *("read all", "read more", "read the", "continue r"),
+)
+_HEADING_FIRST = re.compile(
+    r"(?i)\s*(<(html|body|div|section|article|header)[^>]*>\s*)*(<figure|<h[1-4])"
+)
+_LONGEST_FOOTER = 700
+_HEADINGS = "h1, h2, h3, h4"
+
+
+def declutter(entry: Entry, platform: Platform) -> Entry:
+    html = entry.html
+    ending = html[-2000:].lower()
+    suspect = any(words in ending for words in _LAST_WORDS) or _repeats_title(entry)
+    if not (suspect or platform.name) or too_deep(html):
+        return entry
+    body = parsed(html)
+    _remove(body, platform.clutter)
+    teaser = _remove(body, platform.teaser_marks) | _remove_teaser_link(body, entry)
+    canonical = _remove_footers(body, entry)
+    _remove_title(body, entry.title)
+    _link_scripted_embeds(body)
+    if platform.splits_code:
+        _join_code(body)
+    return replace(
+        entry,
+        html=body.inner_html or "",
+        teaser=entry.teaser or teaser,
+        canonical=entry.canonical or canonical,
+    )
+
+
+def _repeats_title(entry: Entry) -> bool:
+    """Cheaply, and with false alarms."""
+    if not _HEADING_FIRST.match(entry.html):
+        return False
+    word = max(re.findall(r"\w+", entry.title), key=len, default="")
+    return bool(word) and word.lower() in entry.html[:3000].lower()
+
+
+def _remove(body: LexborNode, selectors: str) -> bool:
+    nodes = list(dict.fromkeys(body.css(selectors))) if selectors else []
+    for node in reversed(nodes):
+        node.decompose()
+    return bool(nodes)
+
+
+def _last_paragraph(body: LexborNode) -> LexborNode | None:
+    """If no words come after it."""
+    last = next((p for p in reversed(body.css("p")) if p.text().strip()), None)
+    return last if last and body.text().rstrip().endswith(last.text().strip()) else None
+
+
+def _remove_teaser_link(body: LexborNode, entry: Entry) -> bool:
+    link = next(reversed(body.css("a[href]")), None)
+    text = " ".join(link.text().split()) if link else ""
+    if not (link and (_TEASER_LINK.fullmatch(text) or link.css_matches("a.more-link"))):
+        return False
+    own = link_key(web_link(link.attrs.sget("href").partition("#")[0], entry.base)) == link_key(
+        entry.link
+    )
+    if cut := own and " ".join(body.text().split()).endswith(text):
+        link.decompose()
+    return cut
+
+
+def _remove_footers(body: LexborNode, entry: Entry) -> str:
+    """Returns the original's link, if one of them gives it."""
+    canonical = ""
+    while (footer := _last_paragraph(body)) and len(
+        text := " ".join(footer.text().split())
+    ) < _LONGEST_FOOTER:
+        alone = text == " ".join(body.text().split()) and not body.css_first("img")
+        if alone or not _FOOTER.fullmatch(_shape(footer)):
+            break
+        links = (web_link(link.attrs.sget("href"), entry.base) for link in footer.css("a[href]"))
+        # A blog's front page is not the original of any post.
+        original = next(
+            (link for link in links if urlsplit(link).path.strip("/") or "?" in link), ""
+        )
+        if " on Medium, where " not in text and link_key(original) != link_key(entry.link):
+            canonical = original or canonical
+        rule = neighbour(footer, "prev")
+        if rule and rule.tag == "hr":
+            rule.decompose()
+        footer.decompose()
+    return canonical
+
+
+def _shape(paragraph: LexborNode) -> str:
+    copy = LexborHTMLParser(paragraph.html or "")
+    for link in reversed(copy.css("a[href]")):
+        link.replace_with("§")
+    return " ".join(copy.text().split())
+
+
+def _remove_title(body: LexborNode, title: str) -> None:
+    heading = body.css_first(_HEADINGS)
+    if (
+        heading
+        and fold(title)
+        and fold(heading.text()) == fold(title)
+        and not heading.css_first("img")
+    ):
+        caption = body.css_first("figcaption")
+        opening = fold(body.text()[:2000]).removeprefix(fold(caption.text()) if caption else "")
+        if opening.startswith(fold(title)):
+            heading.decompose()
+
+
+def _link_scripted_embeds(body: LexborNode) -> None:
+    """Substack leaves an empty element, which its own script fills."""
+    for node in body.css("div[data-attrs]"):
+        with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            url = web_link(json.loads(node.attrs.sget("data-attrs"))["url"])
+            if url and not node.text().strip() and not node.css_first("img, iframe"):
+                link = node.parser.create_node("a")
+                link.attrs["href"] = url
+                link.insert_child(url)
+                node.insert_child(link)
+
+
+def _join_code(body: LexborNode) -> None:
+    for block in reversed(body.css("pre + pre")):
+        before = neighbour(block, "prev")
+        # Blocks that name a language come from the newer editor, which does not split them.
+        if before and before.tag == "pre" and "data-code-block-lang" not in block.attributes:
+            before.insert_child("\n\n")
+            for child in list(block.iter(include_text=True)):
+                before.insert_child(child)
+            block.decompose()

@@ -1,0 +1,109 @@
+"""Sanitises a post's HTML. Nothing changes the HTML after this step."""
+
+import html as html_text
+import re
+from collections.abc import Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from urllib.parse import quote
+
+import nh3
+
+from feedloom.domain.html_text import image_links, plain_text
+from feedloom.domain.links import web_link
+from feedloom.domain.text import scrub
+from feedloom.ingest.html.markup import paragraphs
+from feedloom.ingest.html.nesting import too_deep
+from feedloom.ingest.html.rewrite import ID_PREFIX, rewrite
+
+_TAGS = frozenset(
+    """a abbr audio b bdi blockquote br caption cite code dd del details dfn div dl dt em
+    figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp
+    small source span strike strong sub summary sup table tbody td tfoot th thead tr tt u ul
+    var video wbr address section
+    article aside header footer center math mfrac mi mn mo mover mroot
+    mrow mspace msqrt msub msubsup msup mtable mtd mtext mtr munder munderover""".split()
+)
+_DROPPED_WITH_CONTENT = frozenset(
+    """annotation annotation-xml button canvas iframe noembed noframes noscript object script
+    select style svg template textarea title""".split()
+)
+_ATTRIBUTES = {
+    "*": {"id", "lang", "dir"},
+    "a": {"href", "title"},
+    "abbr": {"title"},
+    "audio": {"src"},
+    "code": {"class"},
+    "img": {"src", "alt", "title", "width", "height"},
+    "math": {"display"},
+    "ol": {"start", "reversed"},
+    "source": {"src", "type"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan", "scope"},
+    "video": {"src", "poster"},
+}
+_OTHER_SCHEMES = ("mailto", "tel", "ftp", "gemini", "gopher", "irc", "xmpp")
+_KEPT_AS_THEY_ARE = (*(f"{scheme}:" for scheme in _OTHER_SCHEMES), f"#{ID_PREFIX}")
+_LANGUAGE = re.compile(r"language-[\w+#-]+")
+_base: ContextVar[str] = ContextVar("base")  # nh3's callback takes no arguments of ours
+
+
+def _attribute(tag: str, name: str, value: str) -> str | None:
+    match name:
+        case "href" if value.startswith(_KEPT_AS_THEY_ARE):
+            return quote(value, safe="%#:@?&=+,;/")
+        case "src" if tag == "img" and value.startswith("data:image/"):
+            return value
+        case "href" | "src" | "poster":
+            return web_link(value, _base.get()) or None
+        case "class":
+            return value if _LANGUAGE.fullmatch(value) else None
+        case "id":
+            return value if value.startswith(ID_PREFIX) else None
+    return value
+
+
+_CLEANER = nh3.Cleaner(
+    tags=_TAGS,
+    clean_content_tags=_DROPPED_WITH_CONTENT,
+    attributes=_ATTRIBUTES,
+    attribute_filter=_attribute,
+    url_schemes={"http", "https", "data", *_OTHER_SCHEMES},
+    link_rel=None,
+    set_tag_attribute_values={
+        "img": {"loading": "lazy"},
+        "audio": {"controls": ""},
+        "video": {"controls": ""},
+    },
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    html: str
+    text: str
+    images: list[str]
+
+
+def clean(posts: Iterable[tuple[str, str]]) -> list[Body]:
+    """Takes the HTML of each post, with the base of its links.
+
+    Step by step rather than post by post: each step's code then stays in the processor's cache.
+    """
+    ready = [(_flat(html) if too_deep(html) else rewrite(html, base), base) for html, base in posts]
+    sanitised = [_sanitise(html, base) for html, base in ready]
+    return [_body(scrub(html).strip()) for html in sanitised]
+
+
+def _sanitise(html: str, base: str) -> str:
+    _base.set(base)
+    return _CLEANER.clean(html)
+
+
+def _body(html: str) -> Body:
+    return Body(html, plain_text(html), image_links(html))
+
+
+def _flat(html: str) -> str:
+    html = re.sub(r"(?is)<(script|style)\b.*?(</\1\s*>|\Z)", "", html)
+    return paragraphs(html_text.unescape(re.sub(r"<[/!a-zA-Z][^<>]*>", " ", html)))

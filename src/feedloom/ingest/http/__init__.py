@@ -1,0 +1,1 @@
+"""Requests: one client, which is guarded against private addresses and polite to servers."""

@@ -1,0 +1,67 @@
+"""Downloads the pictures of posts."""
+
+import asyncio
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+
+from feedloom.config.site import Site
+from feedloom.domain import limits
+from feedloom.domain.errors import SourceError
+from feedloom.domain.records import Download
+from feedloom.ingest.http.client import Client, Request
+from feedloom.ingest.http.politeness import Paused, Politeness
+
+# By content, since a server's word is no guard, and a file that is cut off stops Astro's build.
+# SVG is not here: it can hold scripts.
+_KINDS = {
+    ".png": rb"\x89PNG\r\n.{6}IHDR.*IEND",
+    ".jpg": rb"\xff\xd8\xff.*\xff\xd9",
+    ".gif": rb"GIF8[79]a.{7}.*\x00;",
+    ".webp": rb"RIFF(....)WEBPVP8",
+    ".avif": rb"....ftypavi[fs].*mdat",
+}
+_AT_ONCE = 16
+
+
+def download_images(
+    site: Site,
+    pauses: Mapping[str, datetime],
+    urls: Iterable[str],
+    submitted: bool,
+    take: Callable[[Download], None],
+) -> dict[str, datetime]:
+    """Each is handed to `take` as it arrives. Returns the pauses, with any that were asked for."""
+    politeness = Politeness(pauses)
+
+    async def download_all() -> None:
+        client = Client(site, politeness, lambda: asyncio.sleep(0), submitted)
+        waiting = iter(urls)
+
+        async def work() -> None:
+            for url in waiting:
+                take(await _download(client, url))
+
+        try:
+            await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+        finally:
+            await client.close()
+
+    asyncio.run(download_all())
+    return politeness.pauses
+
+
+async def _download(client: Client, url: str) -> Download:
+    try:
+        data = (
+            await client.get(Request(url, accept="image/*", most_bytes=limits.IMAGE_BYTES))
+        ).body
+    except Paused as pause:
+        return Download(url, problem=f"{pause} has asked for a pause", may_pass=True)
+    except SourceError as error:
+        return Download(url, problem=str(error), may_pass=not error.is_lasting)
+    for suffix, signature in _KINDS.items():
+        found = re.match(signature, data, re.DOTALL)
+        if found and all(int.from_bytes(size, "little") < len(data) for size in found.groups()):
+            return Download(url, data, suffix)
+    return Download(url, problem="it is not a whole PNG, JPEG, GIF, WebP or AVIF image")

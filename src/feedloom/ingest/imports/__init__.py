@@ -1,0 +1,1 @@
+"""Files that a user imports: blogrolls, platforms' exports, saved feeds and saved pages."""

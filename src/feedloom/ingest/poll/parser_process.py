@@ -1,0 +1,38 @@
+"""A parser process: answers jobs on standard input until that is closed."""
+
+import gc
+import sys
+from contextlib import suppress
+
+import msgspec
+
+from feedloom.domain import limits
+from feedloom.domain.text import one_line
+from feedloom.ingest.feeds.jobs import OUT_OF_MEMORY, Job, Reading
+from feedloom.ingest.feeds.parser import read
+
+
+def serve() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # it has a lower limit already
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSE_BYTES, limits.PARSE_BYTES))
+    gc.freeze()
+    gc.set_threshold(50_000)
+    jobs, answers = sys.stdin.buffer, sys.stdout.buffer
+    while size := int.from_bytes(jobs.read(8)):
+        job = msgspec.msgpack.decode(jobs.read(size), type=Job)
+        try:
+            answer = msgspec.msgpack.encode(read(job))
+        except MemoryError:
+            answer = msgspec.msgpack.encode(Reading(problem=OUT_OF_MEMORY))
+        except Exception as error:  # one bad source never fails the others
+            problem = f"could not be parsed ({type(error).__name__}: {one_line(str(error), 100)})"
+            answer = msgspec.msgpack.encode(Reading(problem=problem))
+        answers.write(len(answer).to_bytes(8) + answer)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,105 @@
+"""The requests for one source: with its secrets, and parsed without them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import feed_address
+from feedloom.domain.records import Source
+from feedloom.domain.secrets import PLACEHOLDER, confidences, disguises, redact, reveal, substitute
+from feedloom.ingest.feeds.jobs import Job, Reading
+from feedloom.ingest.http.client import Client, Request, Response
+from feedloom.ingest.http.politeness import Politeness
+from feedloom.ingest.poll.parser_pool import Parsers
+
+_WAITING_BYTES = 16 * 1024 * 1024
+
+KnownDigests = Callable[[Source], Awaitable[frozenset[str]]]
+
+
+class Backlog:
+    """The bytes that wait to be parsed and stored. While they are many, no request starts."""
+
+    def __init__(self) -> None:
+        self._room = asyncio.Event()
+        self._room.set()
+        self._bytes = 0
+
+    async def wait(self) -> None:
+        while not self._room.is_set():  # another that waited may have filled it again
+            await self._room.wait()
+
+    def add(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes < _WAITING_BYTES:
+            self._room.set()
+        else:
+            self._room.clear()
+
+
+@dataclass(frozen=True, slots=True)
+class Tools:
+    """What all visits share."""
+
+    clients: Mapping[bool, Client]  # by whether the source was submitted
+    politeness: Politeness
+    parsers: Parsers
+    backlog: Backlog
+    known_digests: KnownDigests
+
+
+class Visit:
+    def __init__(self, site: Site, source: Source, tools: Tools) -> None:
+        self.site = site
+        self.source = source
+        self.address = feed_address(source.url)
+        self.client = tools.clients[source.submitted]
+        # Only its own: a page or a redirect could name any secret in an address.
+        own = () if source.submitted else PLACEHOLDER.findall(self.address)
+        self.secrets = {name: site.environment.secrets.get(name, "") for name in own}
+        self.requests = 0
+        self._tools = tools
+        self._held_bytes = 0
+
+    async def get(self, request: Request) -> Response:
+        self.requests += 1
+        self.let_go()
+        url, login = (reveal(u, self.secrets) for u in (request.url, self.address))
+        response = await self.client.get(replace(request, url=url, login=login))
+        self._held_bytes = len(response.body)
+        self._tools.backlog.add(self._held_bytes)
+        return response
+
+    def let_go(self) -> None:
+        """Of the last response, which is now stored or of no more use."""
+        self._tools.backlog.add(-self._held_bytes)
+        self._held_bytes = 0
+
+    async def read(self, response: Response) -> Reading:
+        known = await self._tools.known_digests(self.source)
+        return await self._tools.parsers.read(replace(self._job(response), known_digests=known))
+
+    async def read_article(self, response: Response) -> Reading:
+        job = replace(self._job(response), kind="article", platform=self.source.blog.platform)
+        return await self._tools.parsers.read(job)
+
+    async def read_record(self, body: bytes, platform: str) -> Reading:
+        job = Job(body, "", "application/json; charset=utf-8", kind="record", platform=platform)
+        return await self._tools.parsers.read(job)
+
+    def disguised(self, url: str) -> str:
+        return substitute(url, disguises(self.address, self.secrets))
+
+    def paused_until(self, url: str) -> datetime | None:
+        return self._tools.politeness.paused_until(urlsplit(url).hostname or "")
+
+    def _job(self, response: Response) -> Job:
+        return Job(
+            body=response.body,
+            url=redact(self.disguised(response.url)),
+            content_type=response.content_type,
+            confidences=confidences(self.address, self.secrets),
+        )

@@ -1,0 +1,98 @@
+"""Sanitised HTML as Markdown, in which other people's text stays text.
+
+The escapes are those that CommonMark, Goldmark and kramdown all read alike.
+"""
+
+import re
+import textwrap
+from collections.abc import Mapping
+
+from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from feedloom.publish.markdown import kramdown
+from feedloom.publish.markdown.footnotes import take_footnotes
+from feedloom.publish.markdown.simplifier import simplify
+
+_OPTIONS = ConversionOptions(
+    escape_asterisks=True,
+    escape_underscores=True,
+    escape_misc=True,
+    autolinks=False,
+    compact_tables=True,
+    expand_abbreviations=False,
+    extract_metadata=False,
+    highlight_style="none",
+    preprocessing=PreprocessingOptions(enabled=False),
+)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>~|]|&(?=#?\w+;)|#$", re.MULTILINE)
+_CODE = {"pre", "code", "kbd", "samp", "tt"}
+# Unicode's non-characters stand in for what the converter would leave bare, or escape wrongly.
+_BANG, _AMPERSAND, _BRACE, _DOLLAR, _COLON, _NOTE, _NOTE_END = tuple(
+    map(chr, range(0xFDD0, 0xFDD7))
+)
+_RISKS = (
+    (re.compile("&"), _AMPERSAND),  # kramdown knows no \&
+    (re.compile("{"), _BRACE),  # templates, and attribute lists such as {: onclick=…}
+    (re.compile(r"\$(?=\$)|(?<=\$)\$"), _DOLLAR),  # formulas
+    (re.compile(r"(?m)^(\s*):"), rf"\1{_COLON}"),  # definition lists
+)
+_RISKY = re.compile(r"[&{$:]")
+_SPELLINGS = {_BANG: r"\!", _DOLLAR: r"\$", _COLON: r"\:", _NOTE: "[^", _NOTE_END: "]"}
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def to_markdown(
+    html: str,
+    *,
+    for_generator: bool = False,
+    images: Mapping[str, str] | None = None,
+    footnotes: bool = False,
+    for_kramdown: bool = False,
+) -> str:
+    """`images` gives other addresses for pictures."""
+    body = parsed(re.sub("[\ufdd0-\ufdd9]", "", html))
+    for image in body.css("img[src]") if images else ():
+        image.attrs["src"] = (images or {}).get(source := image.attrs.sget("src"), source)
+    notes = take_footnotes(body, _NOTE, _NOTE_END) if footnotes and 'href="#' in html else []
+    blocks = [_converted(body, for_kramdown)]
+    for number, note in enumerate(notes, start=1):
+        lines = textwrap.indent(_converted(parsed(note), for_kramdown), "    ")
+        blocks.append(f"[^{number}]: {lines.lstrip()}")
+    text = "\n\n".join(blocks)
+    text = re.sub(f"{_AMPERSAND}(?=\\\\?#|\\w+;)", "&amp;", text).replace(_AMPERSAND, "&")
+    text = re.sub(f"(?<={_NOTE_END})[:(]", r"\\\g<0>", text)
+    for stand_in, spelling in (_SPELLINGS | {_BRACE: "&#123;" if for_generator else "{"}).items():
+        text = text.replace(stand_in, spelling)
+    return text
+
+
+def parsed(html: str) -> LexborNode:
+    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
+    assert body is not None
+    return body
+
+
+def _converted(body: LexborNode, for_kramdown: bool) -> str:
+    simplify(body)
+    if for_kramdown:
+        kramdown.mark(body)
+    for node in [n for n in body.traverse(include_text=True) if n.is_text_node]:
+        if _RISKY.search(text := node.text()) and not _is_code(node):
+            for risk, stand_in in _RISKS:
+                text = risk.sub(stand_in, text)
+            node.replace_with(text)
+    # "!" before a link would make it an image.
+    html = re.sub(r"!(?=(?:<[^<>]*>)*<a )", _BANG, body.inner_html or "")
+    text = (convert(html, _OPTIONS).content or "").strip("\n")
+    return kramdown.spell(text) if for_kramdown else text
+
+
+def _is_code(node: LexborNode) -> bool:
+    parent = node.parent
+    while parent and parent.tag not in _CODE:
+        parent = parent.parent
+    return parent is not None

@@ -1,0 +1,24 @@
+"""A post for reading in a terminal."""
+
+from feedloom.publish.markdown.converter import parsed, to_markdown
+
+
+def with_footnoted_links(html: str) -> tuple[str, list[str]]:
+    """For reading as text: links and pictures become numbers, with their addresses apart."""
+    body = parsed(html)
+    numbers: dict[str, int] = {}
+    for node in body.css("a, img, audio[src], video[src], source"):
+        url = node.attrs.sget("href") or node.attrs.sget("src")
+        apart = url.startswith(("http", "mailto:")) and url != node.text()
+        mark = f"[{numbers.setdefault(url, len(numbers) + 1)}]" if apart else ""
+        if node.tag == "a":
+            node.insert_after(mark)
+        else:
+            kind = "Image" if node.tag == "img" else "Recording"
+            label = ": ".join(filter(None, (kind, node.attrs.sget("alt"))))
+            (node.parent if node.tag == "source" and node.parent else node).insert_before(
+                f"({label}){mark}"
+            )
+    body.strip_tags(["img", "audio", "video"])
+    body.unwrap_tags(["a"])
+    return to_markdown(body.inner_html or ""), list(numbers)
