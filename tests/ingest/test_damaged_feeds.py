@@ -113,7 +113,7 @@ def test_deep_xhtml_is_kept_as_text(depth):
 
 
 def test_other_deep_xml_fails_by_name():
-    assert "limit of nesting" in reading(around("<x>" * 3000 + "</x>" * 3000)).problem
+    assert "limit of nesting" in str(reading(around("<x>" * 3000 + "</x>" * 3000)).problem)
 
 
 pieces = st.sampled_from(
@@ -155,4 +155,4 @@ def test_no_damage_crashes_the_parser(text, junk):
 
 
 def test_a_document_that_mending_leaves_empty_fails_by_name():
-    assert "damaged beyond repair" in reading("<rss <a:1>x</rss>").problem
+    assert "damaged beyond repair" in str(reading("<rss <a:1>x</rss>").problem)

@@ -177,4 +177,4 @@ def test_posts_without_words_are_told_apart_by_their_pictures():
     ids=lambda value: value[:20],
 )
 def test_what_is_no_feed_is_named(body, problem):
-    assert problem in reading(body).problem
+    assert problem in str(reading(body).problem)

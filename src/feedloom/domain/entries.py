@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from feedloom.domain import limits
 from feedloom.domain.errors import SourceError
+from feedloom.domain.reasons import because
 from feedloom.domain.records import Blog, Enclosure
 from feedloom.domain.text import scrub
 
@@ -40,7 +41,7 @@ class Document:
 
 def check_count(items: int) -> None:
     if items > limits.ITEMS:
-        raise SourceError(f"the feed has {items:,} items, over the limit of {limits.ITEMS:,} items")
+        raise SourceError(because("too_many_items", items=items, limit=limits.ITEMS))
 
 
 def text_in(holder: object, key: str) -> str:

@@ -1,5 +1,7 @@
 """Problems that the user can act on."""
 
+from feedloom.domain.reasons import Reason, because
+
 
 class FeedloomError(Exception):
     """Stops a command. The message says what happened, why, and what to do next."""
@@ -12,8 +14,10 @@ class UsageError(FeedloomError):
 class SourceError(FeedloomError):
     """One source could not be read. The others go on."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, reason: Reason | str, status: int | None = None) -> None:
+        """A poll's failure is stored, so it needs a Reason. A file's problem may be plain text."""
+        self.reason = because("other", text=reason) if isinstance(reason, str) else reason
+        super().__init__(self.reason)
         self.status = status
 
     @property

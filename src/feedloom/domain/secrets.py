@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import quote, unquote, urlsplit
 
 from feedloom.domain.errors import SourceError
+from feedloom.domain.reasons import because
 
 MASK = "***"
 PLACEHOLDER = re.compile(r"\$\{(FEEDLOOM_SECRET_\w+)\}")
@@ -46,7 +47,7 @@ def reveal(url: str, secrets: Mapping[str, str]) -> str:
 
     def value(found: re.Match[str]) -> str:
         if not secrets.get(found[1]):
-            raise SourceError(f"{found[1]} is not set; put it in the environment or in .env")
+            raise SourceError(because("secret_not_set", name=found[1]))
         in_credentials = "@" in re.split("[/?#]", url[found.end() :])[0]
         return quote(secrets[found[1]], safe=":" if in_credentials else "%/=:")
 

@@ -8,7 +8,6 @@ from typing import Any
 from feedloom.domain.errors import SourceError
 from feedloom.domain.platforms.hackernoon import HACKERNOON
 from feedloom.domain.records import Item, Source
-from feedloom.ingest.feeds.jobs import NO_EXTRACTOR
 from feedloom.ingest.http.politeness import Paused
 from feedloom.ingest.http.robots import Forbidden, Robots
 from feedloom.ingest.poll.crawler import Crawler
@@ -29,8 +28,8 @@ async def fetch_full_texts(
             text = None
             try:
                 reading = await visit.read_article(await robots.get(url))
-                if reading.problem == NO_EXTRACTOR:
-                    raise SourceError(NO_EXTRACTOR)
+                if reading.problem and reading.problem.code == "no_extractor":
+                    raise SourceError(reading.problem)
                 items = reading.feed.items if reading.feed else ()
                 text = next((item for item in items if isinstance(item, Item)), None)
                 if reading.problem:

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from feedloom.domain.errors import SourceError
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import Feed
-
-OUT_OF_MEMORY = "parsing it takes more than the limit of 1 GB of memory"
-NO_EXTRACTOR = "reading it needs trafilatura; install feedloom with its `fulltext` extra"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +27,14 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A feed; or why the body is none, and where it leads if it is a web page."""
+    """The answer to a job: either a feed, or the problem. A web page also says where it leads."""
 
     feed: Feed | None = None
-    problem: str = ""
+    problem: Reason | None = None
     page: Page | None = None
+
+    def require_feed(self) -> Feed:
+        """Return the feed, or raise the problem as a SourceError."""
+        if self.feed is None:
+            raise SourceError(self.problem or because("not_a_feed"))
+        return self.feed

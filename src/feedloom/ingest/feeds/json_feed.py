@@ -6,6 +6,7 @@ from typing import Any
 from feedloom.domain.entries import Document, Entry, check_count, text_in, whole_number
 from feedloom.domain.errors import SourceError
 from feedloom.domain.links import web_link
+from feedloom.domain.reasons import because
 from feedloom.domain.records import Blog, Enclosure
 from feedloom.ingest.html.markup import loose_html, paragraphs, unescape
 
@@ -16,11 +17,11 @@ def read_json_feed(text: str, start: int, url: str) -> Document:
     try:
         feed, _ = json.JSONDecoder(strict=False).raw_decode(text, start)
     except RecursionError:
-        raise SourceError("the JSON is over the limit of nesting") from None
+        raise SourceError(because("json_too_deep")) from None
     except ValueError as error:
-        raise SourceError(f"sent damaged JSON: {error}") from None
+        raise SourceError(because("json_damaged", detail=str(error))) from None
     if not isinstance(feed.get("items"), list):
-        raise SourceError("sent JSON that is not a JSON Feed")
+        raise SourceError(because("not_a_json_feed"))
     check_count(len(feed["items"]))
     blog = Blog(
         title=unescape(text_in(feed, "title")),

@@ -9,6 +9,7 @@ from w3lib.encoding import html_to_unicode
 from feedloom.domain.entries import Document
 from feedloom.domain.errors import SourceError
 from feedloom.domain.platforms import platform_named
+from feedloom.domain.reasons import because
 from feedloom.domain.records import Blog
 from feedloom.domain.secrets import MASK, substitute
 from feedloom.ingest.feeds.discovery import read_page
@@ -31,15 +32,15 @@ def read(job: Job) -> Reading:
             read_document(blanked, job.url) if job.kind == "feed" else _one_post(blanked, job)
         )
     except SourceError as error:
-        return Reading(problem=str(error))
+        return Reading(problem=error.reason)
     if document is not None:
         feed = normalise(document, job.known_digests)
         if MASK in feed.next_url:  # this is followed, and never shown
             feed = replace(feed, next_url=(read_document(text, job.url) or document).next_url)
         return Reading(feed=feed)
     if _HTML.search(text):
-        return Reading(problem="sent a web page, not a feed", page=read_page(text, job.url))
-    return Reading(problem="sent something that is not a feed" if text.strip() else "sent nothing")
+        return Reading(problem=because("web_page"), page=read_page(text, job.url))
+    return Reading(problem=because("not_a_feed" if text.strip() else "empty_reply"))
 
 
 def read_document(text: str, url: str) -> Document | None:
@@ -56,5 +57,5 @@ def _one_post(text: str, job: Job) -> Document:
             else read_article(text, job.url)
         )
     except (ValueError, AttributeError, TypeError):
-        raise SourceError("the reply is not the post that was expected") from None
+        raise SourceError(because("unexpected_post")) from None
     return Document(Blog(platform=job.platform), [entry])

@@ -5,6 +5,7 @@ import re
 from lxml import etree
 
 from feedloom.domain.errors import SourceError
+from feedloom.domain.reasons import because
 from feedloom.ingest.feeds.xml_repair import mend
 
 Element = etree._Element
@@ -48,7 +49,7 @@ def _complete_items(text: str) -> str:
     """Of a document that breaks off. Half a post would replace the whole one that is stored."""
     end = max((found.end() for found in _ITEM_END.finditer(text)), default=0)
     if not end and re.search(r"<(item|entry)[\s>]", text):
-        raise SourceError("the feed breaks off before the end of its first item")
+        raise SourceError(because("feed_breaks_off"))
     return text[:end] if end else text
 
 
@@ -60,7 +61,7 @@ def _recover(text: str) -> Element:
     except etree.XMLSyntaxError:  # mending has left nothing
         root = None
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
-        raise SourceError("the XML is over the limit of nesting, 2,048 elements deep")
+        raise SourceError(because("xml_too_deep"))
     if root is None or any(e.level_name == "FATAL" for e in parser.error_log):
-        raise SourceError("the XML is damaged beyond repair")
+        raise SourceError(because("xml_damaged"))
     return root

@@ -10,7 +10,7 @@ from feedloom.domain.entries import Entry, text_in
 from feedloom.domain.errors import SourceError
 from feedloom.domain.links import web_link
 from feedloom.domain.platforms.hackernoon import story_entry, story_in
-from feedloom.ingest.feeds.jobs import NO_EXTRACTOR
+from feedloom.domain.reasons import because
 from feedloom.ingest.html.nesting import too_deep
 
 _NOT_FREE = re.compile(r'(?i)"isAccessibleForFree"\s*:\s*"?false')
@@ -68,9 +68,9 @@ def read_article(html: str, url: str) -> Entry:
     try:
         import trafilatura
     except ImportError:
-        raise SourceError(NO_EXTRACTOR) from None
+        raise SourceError(because("no_extractor")) from None
     if too_deep(html):
-        raise SourceError("the page is over the limit of nesting")
+        raise SourceError(because("page_too_deep"))
     page = LexborHTMLParser(html)
     blocks = _set_code_aside(page)
     text = trafilatura.extract(
@@ -83,9 +83,9 @@ def read_article(html: str, url: str) -> Entry:
         include_links=True,
     )
     if not text:
-        raise SourceError("the page holds no article")
+        raise SourceError(because("no_article"))
     if _NOT_FREE.search(html) or _PAYWALL.search(text[-600:]):
-        raise SourceError("the rest is for subscribers")
+        raise SourceError(because("paywalled"))
     for mark, block in blocks.items():
         text = text.replace(f"<p>{mark}</p>", mark).replace(mark, block)
     heading = page.css_first("article h1, main h1") or page.css_first("h1")

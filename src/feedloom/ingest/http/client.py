@@ -20,8 +20,9 @@ from feedloom.config.site import Site
 from feedloom.domain import limits
 from feedloom.domain.durations import format_duration
 from feedloom.domain.errors import SourceError
+from feedloom.domain.reasons import because
 from feedloom.domain.secrets import without_credentials
-from feedloom.ingest.http.failures import describe_error, describe_status
+from feedloom.ingest.http.failures import reason_for_error, reason_for_status
 from feedloom.ingest.http.guard import Guard
 from feedloom.ingest.http.politeness import Paused, Politeness, retry_time
 
@@ -119,8 +120,8 @@ class Client:
             elif response.status in (HTTPStatus.OK, 203, HTTPStatus.NOT_MODIFIED):
                 return replace(response, moved=permanent and hops > 0)
             else:
-                raise SourceError(describe_status(response.status), response.status)
-        raise SourceError(f"it redirects more often than the limit of {limits.REDIRECTS} redirects")
+                raise SourceError(reason_for_status(response.status), response.status)
+        raise SourceError(because("too_many_redirects", limit=limits.REDIRECTS))
 
     async def _hop(
         self, url: URL, headers: dict[str, str], limit: float, most_bytes: int
@@ -152,11 +153,9 @@ class Client:
                     return _response(reply), clock() - started
             except TimeoutError:
                 waited = format_duration(self._timeout)
-                raise SourceError(
-                    f"timed out: no whole reply in {waited} (fetch.timeout)"
-                ) from None
+                raise SourceError(because("timed_out", timeout=waited)) from None
             except (aiohttp.ClientError, OSError, ValueError) as error:
-                raise SourceError(describe_error(error, host, self._submitted)) from None
+                raise SourceError(reason_for_error(error, host, self._submitted)) from None
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[None]:
@@ -181,8 +180,7 @@ def _next_url(current: URL, reference: str) -> URL:
             return url
     except ValueError:
         pass
-    problem = "it redirects to something that is" if current else "it is"
-    raise SourceError(f"{problem} not a valid http or https address")
+    raise SourceError(because("bad_redirect" if current else "not_http_address"))
 
 
 def _headers(request: Request, url: URL, hops: int) -> dict[str, str]:
@@ -226,7 +224,7 @@ def _response(reply: aiohttp.ClientResponse) -> Response:
 
 async def _receive(reply: aiohttp.ClientResponse, most_bytes: int, body: IO[bytes]) -> None:
     too_large = SourceError(
-        f"it is over the size limit of {most_bytes >> 20} MB", HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+        because("reply_too_large", megabytes=most_bytes >> 20), HTTPStatus.REQUEST_ENTITY_TOO_LARGE
     )
     if (reply.content_length or 0) > most_bytes:
         raise too_large

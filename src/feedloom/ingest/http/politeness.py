@@ -12,6 +12,7 @@ from publicsuffixlist import PublicSuffixList
 
 from feedloom.domain.errors import SourceError
 from feedloom.domain.polling import LONGEST_PAUSE
+from feedloom.domain.reasons import because
 
 REQUESTS_PER_DOMAIN = 2
 SPACING_SECONDS = 0.25
@@ -48,7 +49,7 @@ class Paused(Exception):
 
     def after_a_request(self) -> SourceError:
         """The source's own server was asked, so the poll must count, or it would be asked again."""
-        return SourceError(f"it leads to {self}, which has asked for a pause")
+        return SourceError(because("leads_to_paused_host", host=str(self)))
 
 
 class _Domain:

@@ -7,6 +7,7 @@ from protego import Protego
 from yarl import URL
 
 from feedloom.domain.errors import SourceError
+from feedloom.domain.reasons import because
 from feedloom.ingest.http.client import Client, Request, Response
 
 _AGENT = "feedloom"
@@ -34,7 +35,7 @@ class Robots:
         rules = self._rules[origin]
         delay = rules.crawl_delay(_AGENT) or 0
         if not rules.can_fetch(str(url), _AGENT) or delay > _LONGEST_DELAY_SECONDS:
-            raise Forbidden(f"the robots.txt of {url.host} forbids fetching its pages")
+            raise Forbidden(because("robots_forbid", host=url.host or ""))
         start = max(self._next_request.get(origin, 0), time.monotonic())
         self._next_request[origin] = start + delay
         await asyncio.sleep(start - time.monotonic())
@@ -45,5 +46,6 @@ class Robots:
         except SourceError as error:
             if error.is_lasting:
                 return Protego.parse("")
-            raise SourceError(f"the robots.txt of {origin.host} cannot be read: {error}") from None
+            reason = because("robots_unreadable", host=origin.host or "", detail=str(error))
+            raise SourceError(reason) from None
         return Protego.parse(response.body[:_MOST_BYTES].decode("utf-8-sig", "replace"))

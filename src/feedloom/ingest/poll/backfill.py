@@ -11,6 +11,7 @@ from feedloom.domain.errors import SourceError
 from feedloom.domain.links import host_of, link_key, web_link
 from feedloom.domain.platforms import platform_named
 from feedloom.domain.platforms.platform import Api
+from feedloom.domain.reasons import because
 from feedloom.domain.records import Item
 from feedloom.ingest.http.client import Request, Response
 from feedloom.ingest.http.politeness import Paused
@@ -62,8 +63,7 @@ class History:
                 raise
             yield Step((), "", "there are no more pages")
             return
-        if (feed := reading.feed) is None:
-            raise SourceError(reading.problem)
+        feed = reading.require_feed()
         guess = self._platform.next_page
         following = self._visit.disguised(feed.next_url) or (
             guess(url, len(feed.items)) if guess else ""
@@ -86,7 +86,7 @@ class History:
             records = json.loads((await self._get(url)).body)
             listed, following = api.read_page(url, records)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise SourceError("the reply is not the list of posts that was expected") from None
+            raise SourceError(because("unexpected_post_list")) from None
         if not self._any_new({json.dumps(record.get("id", record)) for record in records}):
             nothing = (
                 "it lists no posts for this name"
@@ -135,4 +135,4 @@ class History:
                 if until - datetime.now(UTC) > _LONGEST_WAIT:
                     break
                 await asyncio.sleep((until - datetime.now(UTC)).total_seconds())
-        raise SourceError("the server asks for a pause")
+        raise SourceError(because("server_paused"))

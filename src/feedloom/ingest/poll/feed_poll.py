@@ -13,6 +13,7 @@ from feedloom.domain.digests import digest_bytes
 from feedloom.domain.errors import SourceError
 from feedloom.domain.links import link_key
 from feedloom.domain.platforms import recognise
+from feedloom.domain.reasons import because
 from feedloom.domain.records import Feed, Outcome, Polling
 from feedloom.domain.secrets import reveal, without_credentials
 from feedloom.domain.text import fold
@@ -57,10 +58,8 @@ class FeedPoll:
                 return found
             raise
         reading = await self._read(response)
-        if reading.feed:
-            return self._success(address, response, reading.feed)
         if not (page := reading.page) or self._is_one_authors():
-            raise SourceError(reading.problem)
+            return self._success(address, response, reading.require_feed())
         if page.forwards_to and not page.feeds and may_forward:
             return await self._first_visit(page.forwards_to, may_forward=False)
         if found := await self._first_feed(page.feeds[:_MOST_CANDIDATES]):
@@ -69,8 +68,9 @@ class FeedPoll:
             with suppress(SourceError):
                 if link not in page.feeds and (found := await self._first_feed([link])):
                     return found
-        lack = "the feed that it names is missing" if page.feeds else "it names no feed"
-        raise SourceError(f"{reading.problem}, and {lack}; give the feed's own address")
+        raise SourceError(
+            because("page_names_missing_feed" if page.feeds else "page_names_no_feed")
+        )
 
     def _is_one_authors(self) -> bool:
         """For an unknown name a platform may send its front page, which has its own feed."""
@@ -86,9 +86,7 @@ class FeedPoll:
         if digest_bytes(response.body) == last.body_digest:
             return self._success(last.fetch_url, response, None)
         reading = await self._read(response)
-        if not reading.feed:
-            raise SourceError(reading.problem)
-        return self._success(last.fetch_url, response, reading.feed)
+        return self._success(last.fetch_url, response, reading.require_feed())
 
     async def _refind(self) -> Outcome | None:
         if self._is_one_authors():

@@ -14,7 +14,8 @@ import msgspec
 
 from feedloom.domain import limits
 from feedloom.domain.errors import SourceError
-from feedloom.ingest.feeds.jobs import OUT_OF_MEMORY, Job, Reading
+from feedloom.domain.reasons import because
+from feedloom.ingest.feeds.jobs import Job, Reading
 
 _MOST_PROCESSES = 8
 
@@ -35,12 +36,10 @@ class Parsers:
             except BaseException as error:
                 await _stop(process)
                 if isinstance(error, TimeoutError):
-                    limit = f"the limit of {limits.PARSE_SECONDS} seconds"
-                    raise SourceError(f"parsing it took longer than {limit}") from None
+                    reason = because("parser_timed_out", seconds=limits.PARSE_SECONDS)
+                    raise SourceError(reason) from None
                 if isinstance(error, ConnectionError | EOFError):
-                    raise SourceError(
-                        f"the process that was parsing it died; perhaps {OUT_OF_MEMORY}"
-                    ) from None
+                    raise SourceError(because("parser_died")) from None
                 raise
             self._idle.append(process)
             return reading

@@ -7,8 +7,9 @@ from contextlib import suppress
 import msgspec
 
 from feedloom.domain import limits
+from feedloom.domain.reasons import because
 from feedloom.domain.text import one_line
-from feedloom.ingest.feeds.jobs import OUT_OF_MEMORY, Job, Reading
+from feedloom.ingest.feeds.jobs import Job, Reading
 from feedloom.ingest.feeds.parser import read
 
 
@@ -26,9 +27,11 @@ def serve() -> None:
         try:
             answer = msgspec.msgpack.encode(read(job))
         except MemoryError:
-            answer = msgspec.msgpack.encode(Reading(problem=OUT_OF_MEMORY))
+            answer = msgspec.msgpack.encode(Reading(problem=because("parser_out_of_memory")))
         except Exception as error:  # one bad source never fails the others
-            problem = f"could not be parsed ({type(error).__name__}: {one_line(str(error), 100)})"
+            problem = because(
+                "parser_failed", kind=type(error).__name__, detail=one_line(str(error), 100)
+            )
             answer = msgspec.msgpack.encode(Reading(problem=problem))
         answers.write(len(answer).to_bytes(8) + answer)
         answers.flush()

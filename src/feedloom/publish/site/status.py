@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Source, SourceState
 from feedloom.publish.site.views import BlogView
 
@@ -17,6 +18,36 @@ _TROUBLES = {
     r"^sent |not a feed|pars|XML|JSON": "Its address gives something that is not a readable feed.",
 }
 _DOWN = "Its server is down or too slow. We keep trying."
+# A reason's values may name the organiser's networks and secrets, and vary from poll to poll.
+# So the public is told one of these sentences, which is chosen by the code alone.
+_CODES_BY_SENTENCE = {
+    "There is no feed at its address. If it moved, redirect the old address to it.": (
+        "http_not_found http_gone page_names_no_feed page_names_missing_feed"
+    ),
+    "Its server will not give us the feed. Check its log-in or bot protection.": (
+        "http_login_needed http_forbidden http_other"
+    ),
+    "Its domain cannot be found. Has it expired?": "dns_not_found",
+    "Its certificate is not valid. Renew it.": "tls_certificate",
+    "Its server makes no secure connection. Check its HTTPS.": "tls_handshake tls_hung_up",
+    "This site is not set up to reach it. Tell an organiser.": (
+        "private_address private_address_submitted secret_not_set invalid_address "
+        "not_http_address disk_full"
+    ),
+    "Its feed is too large, or redirects too often.": (
+        "reply_too_large too_many_redirects too_many_items json_too_deep xml_too_deep "
+        "parser_timed_out parser_out_of_memory parser_died"
+    ),
+    "Its address gives something that is not a readable feed.": (
+        "empty_reply not_a_feed web_page not_a_json_feed json_damaged xml_damaged "
+        "feed_breaks_off parser_failed bad_redirect"
+    ),
+    _DOWN: (
+        "cannot_connect timed_out connection_closed reply_broke_off reply_not_http "
+        "http_server_error http_rate_limited leads_to_paused_host"
+    ),
+}
+_SENTENCES = {code: text for text, codes in _CODES_BY_SENTENCE.items() for code in codes.split()}
 _WORDS = {
     SourceState.FAILING: "",
     SourceState.GONE: "Its feed is gone, and is no longer read. Its posts stay here.",
@@ -30,6 +61,11 @@ class Status(NamedTuple):
     blog: BlogView
     state: str
     words: str
+
+
+def public_sentence(failure: Reason) -> str:
+    """Say why a poll failed, in words that anyone may read."""
+    return _SENTENCES.get(failure.code, "Its feed cannot be read just now. We keep trying.")
 
 
 def status_of(source: Source, blog: BlogView, polled: bool) -> Status:
