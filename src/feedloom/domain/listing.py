@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from feedloom.domain.addresses import source_key
 from feedloom.domain.records import Source
-from feedloom.domain.secrets import redact
+from feedloom.domain.secrets import mask_renewable
 
 
 def aliases(source: Source) -> set[str]:
@@ -30,11 +30,11 @@ def claims(
         claimed[key] += [
             unclaimed.pop(old) for old in map(source_key, formerly) if old in unclaimed
         ]
-    newcomers = {redact(entries[key][0]): key for key in entries if not claimed[key]}
+    newcomers = {mask_renewable(entries[key][0]): key for key in entries if not claimed[key]}
     for source in unclaimed.values():
         keys = sorted(aliases(source))
         if source.listed:  # until this edit, which may only have renewed its token
-            keys.append(newcomers.get(source.shown_url, ""))
+            keys.append(newcomers.get(mask_renewable(source.url), ""))
         if heir := next((key for key in keys if claimed.get(key) == []), None):
             claimed[heir].append(source)
     return claimed

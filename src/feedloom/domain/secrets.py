@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import quote, unquote, urlsplit
 
 from feedloom.domain.errors import SourceError
+from feedloom.domain.path_tokens import path_tokens
 from feedloom.domain.reasons import because
 
 MASK = "***"
@@ -24,13 +25,25 @@ def without_credentials(url: str) -> str:
 
 
 def redact(address: str) -> str:
-    """An address as it may be shown. A ${FEEDLOOM_SECRET_…} name is no secret."""
+    """Return an address as it may be shown. Different feeds may then look alike."""
+    shown = mask_renewable(address)
+    for token in sorted(path_tokens(shown), key=len, reverse=True):
+        shown = shown.replace(token, MASK)
+    return shown
+
+
+def mask_renewable(address: str) -> str:
+    """Drop the password and mask the tokens in the query, which can change while the feed stays.
+
+    A token in the path is kept, since it may be all that tells two feeds apart. So the result is
+    for comparing, and never for showing. A ${FEEDLOOM_SECRET_…} name is no secret.
+    """
     if "@" not in address and "=" not in address:
         return str(address)
     if re.fullmatch(r"[\w.]+: ?@?[\w.-]*", address):  # a handle
         return address
     if "://" not in address:
-        return redact("://" + address).removeprefix("://")
+        return mask_renewable("://" + address).removeprefix("://")
     return _TOKEN.sub(
         lambda found: found[0] if PLACEHOLDER.fullmatch(found[2]) else f"{found[1]}={MASK}",
         without_credentials(address),
@@ -39,7 +52,7 @@ def redact(address: str) -> str:
 
 def is_private(address: str) -> bool:
     """Whether it takes a secret to fetch this address."""
-    return redact(address) != address or "${" in address or f"={MASK}" in address
+    return redact(address) != address or "${" in address or MASK in address
 
 
 def reveal(url: str, secrets: Mapping[str, str]) -> str:
@@ -76,6 +89,10 @@ def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
         # Blanking an ordinary word wherever it stands would damage posts, and give it away.
         if len(value) >= 16 or (len(value) >= 6 and not value.isalpha()):
             found |= dict.fromkeys(_spellings(value), MASK)
+    for token in path_tokens(url):
+        # Of a part such as feed-<token>, the feed may repeat the token alone.
+        parts = (part for part in re.split("[-_=]", token) if len(part) >= 16)
+        found |= {spelling: MASK for value in (token, *parts) for spelling in _spellings(value)}
     return found | dict.fromkeys(disguises(url, secrets), MASK)
 
 

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.records import Source, Subscription
-from feedloom.domain.secrets import redact
+from feedloom.domain.secrets import is_private, redact
 from feedloom.domain.text import one_line
 
 
@@ -28,9 +28,10 @@ def opml(title: str, subscriptions: Iterable[Subscription]) -> str:
 
 
 def subscription_of(source: Source) -> Subscription:
-    """Other readers want the feed's own address."""
+    """Other readers want the feed's own address, so that is given unless it may hold a secret."""
+    given, found = feed_address(source.url), source.polling.fetch_url
     return Subscription(
-        url=redact(source.polling.fetch_url or feed_address(source.url)),
+        url=redact(given if is_private(given) or is_private(found) else found or given),
         name=source.given_name or source.blog.title,
         member=source.member,
         collections=source.collections,

@@ -11,7 +11,7 @@ from feedloom.domain.records import Feed
 @dataclass(frozen=True, slots=True)
 class Job:
     body: bytes
-    url: str  # without secrets: relative links are resolved against it
+    url: str  # Relative links are resolved against it. Only `confidences` hide a token in its path.
     content_type: str = ""
     known_digests: frozenset[str] = frozenset()
     confidences: dict[str, str] = field(default_factory=dict)

@@ -26,10 +26,10 @@ _HTML = re.compile(r"(?i)<(!doctype\s+html|html|head|body|title|link|meta|div|p|
 
 def read(job: Job) -> Reading:
     _, text = html_to_unicode(job.content_type, job.body)
-    blanked = substitute(text, job.confidences)
+    masked, base = (substitute(part, job.confidences) for part in (text, job.url))
     try:
         document = (
-            read_document(blanked, job.url) if job.kind == "feed" else _one_post(blanked, job)
+            read_document(masked, base) if job.kind == "feed" else _one_post(masked, base, job)
         )
     except SourceError as error:
         return Reading(problem=error.reason)
@@ -48,13 +48,11 @@ def read_document(text: str, url: str) -> Document | None:
     return read_json_feed(text, start.end(), url) if start else read_xml_feed(text, url)
 
 
-def _one_post(text: str, job: Job) -> Document:
+def _one_post(text: str, url: str, job: Job) -> Document:
     api = platform_named(job.platform).api
     try:
         entry = (
-            api.entry(json.loads(text))
-            if api and job.kind == "record"
-            else read_article(text, job.url)
+            api.entry(json.loads(text)) if api and job.kind == "record" else read_article(text, url)
         )
     except (ValueError, AttributeError, TypeError):
         raise SourceError(because("unexpected_post")) from None

@@ -9,7 +9,15 @@ from urllib.parse import urlsplit
 from feedloom.config.site import Site
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.records import Source
-from feedloom.domain.secrets import PLACEHOLDER, confidences, disguises, redact, reveal, substitute
+from feedloom.domain.secrets import (
+    PLACEHOLDER,
+    confidences,
+    disguises,
+    is_private,
+    mask_renewable,
+    reveal,
+    substitute,
+)
 from feedloom.ingest.feeds.jobs import Job, Reading
 from feedloom.ingest.http.client import Client, Request, Response
 from feedloom.ingest.http.politeness import Politeness
@@ -80,7 +88,10 @@ class Visit:
 
     async def read(self, response: Response) -> Reading:
         known = await self._tools.known_digests(self.source)
-        return await self._tools.parsers.read(replace(self._job(response), known_digests=known))
+        job = replace(self._job(response), known_digests=known)
+        if is_private(self.address):  # It may redirect to an address with another token.
+            job = replace(job, confidences=confidences(job.url, {}) | job.confidences)
+        return await self._tools.parsers.read(job)
 
     async def read_article(self, response: Response) -> Reading:
         job = replace(self._job(response), kind="article", platform=self.source.blog.platform)
@@ -99,7 +110,7 @@ class Visit:
     def _job(self, response: Response) -> Job:
         return Job(
             body=response.body,
-            url=redact(self.disguised(response.url)),
+            url=mask_renewable(self.disguised(response.url)),
             content_type=response.content_type,
             confidences=confidences(self.address, self.secrets),
         )
