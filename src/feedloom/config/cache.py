@@ -7,12 +7,13 @@ from typing import Any
 
 import msgspec
 
-from feedloom import __version__
+from feedloom.config.installation import code_digest
 from feedloom.config.parser import parse_settings
 from feedloom.config.settings import Settings
 from feedloom.domain.digests import digest
 
 _LONG_TEXT = 30_000
+_CHECKING_LIBRARIES = ("babel", "cronsim", "msgspec", "tzdata")
 
 
 def checked_settings(text: str, path: Path, cache: Path) -> Settings:
@@ -20,13 +21,13 @@ def checked_settings(text: str, path: Path, cache: Path) -> Settings:
         with suppress(OSError):
             cache.unlink(missing_ok=True)
         return parse_settings(text, path)
-    mark = digest(__version__, text).encode()
+    key = digest(code_digest(*_CHECKING_LIBRARIES), text).encode()
     with suppress(OSError, msgspec.DecodeError):
-        if (data := cache.read_bytes()).startswith(mark):
-            return msgspec.json.decode(data[len(mark) :], type=Settings, dec_hook=_typed)
+        if (data := cache.read_bytes()).startswith(key):
+            return msgspec.json.decode(data[len(key) :], type=Settings, dec_hook=_typed)
     settings = parse_settings(text, path)
     with suppress(OSError):
-        cache.write_bytes(mark + msgspec.json.encode(settings, enc_hook=_plain))
+        cache.write_bytes(key + msgspec.json.encode(settings, enc_hook=_plain))
     return settings
 
 

@@ -1,14 +1,14 @@
-"""Digests of what files are made from."""
+"""The part of every stamp that stands for the code which makes the file."""
 
-from functools import cache
-from pathlib import Path
+from feedloom.config.installation import code_digest
 
-from feedloom.domain.digests import digest, digest_bytes
+# Only these are named, since upgrading any other library should not make every file anew.
+LIBRARIES = {
+    "site": ("babel", "jinja2", "markdown-it-py", "markupsafe", "pagefind-bin", "tzdata"),
+    "markdown": ("html-to-markdown", "selectolax", "tzdata"),
+}
 
 
-@cache
-def renderer_stamp(package: str) -> str:
-    """Of an output's code and templates, so that an upgrade makes every file anew."""
-    files = (Path(__file__).parent / package).rglob("*")
-    sources = sorted(path for path in files if path.is_file() and "__pycache__" not in path.parts)
-    return digest(*(digest_bytes(path.read_bytes()) for path in sources))
+def renderer_digest(output: str) -> str:
+    """Return a digest of the code, templates and libraries that shape an output."""
+    return code_digest(*LIBRARIES[output])

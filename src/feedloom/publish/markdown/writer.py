@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from importlib.metadata import version
 from itertools import islice
 
 from feedloom.config.settings import Settings
@@ -18,7 +17,7 @@ from feedloom.publish.markdown.documents import document, whole_html
 from feedloom.publish.markdown.flavors import FLAVORS
 from feedloom.publish.markdown.pictures import Pictures
 from feedloom.publish.output import OutputFolder
-from feedloom.publish.stamps import renderer_stamp
+from feedloom.publish.stamps import renderer_digest
 
 _POSTS_AT_ONCE = 200
 _RETRY = "retry"  # a stamp that matches none
@@ -37,8 +36,10 @@ class MarkdownWriter:
         self._settings = settings
         self._flavor = FLAVORS[settings.markdown.flavor]
         self._pictures = pictures
-        code = (renderer_stamp("markdown"), version("html-to-markdown"))
-        self._stamp = digest(code, settings.markdown.flavor, bool(pictures), settings.timezone)[:8]
+        code = renderer_digest("markdown")
+        self._design_digest = digest(
+            code, settings.markdown.flavor, bool(pictures), settings.timezone
+        )[:8]
         self.names = self._choose_names()  # by post id
 
     def write(self, advance: Callable[[int], None]) -> None:
@@ -63,7 +64,7 @@ class MarkdownWriter:
         entries, stale, changed = self.folder.entries(), [], []
         for ref in self.catalogue.posts:
             held = entries.get(name := self.names[ref.id])
-            if not held or held.stamp != self._stamp + ref.stamp:
+            if not held or held.stamp != self._design_digest + ref.stamp:
                 changed.append(ref)
             elif self.folder.needs(name, held.stamp, held.post, held.mark, held.words):
                 stale.append(ref)
@@ -77,7 +78,7 @@ class MarkdownWriter:
         less = held and post.words < held.words * (1 if post.teaser else SUMMARY_SHARE)
         if held and less and cut_short and not post.paid:
             return self.folder.needs(name, held.stamp, held.post, held.mark, held.words)
-        stamp = self._stamp + ref.stamp
+        stamp = self._design_digest + ref.stamp
         return self.folder.needs(name, stamp, post.id, _mark(post), 0 if cut_short else post.words)
 
     def _loaded(self, refs: Sequence[PostRef]) -> Iterator[tuple[PostRef, Post]]:
@@ -143,7 +144,9 @@ class MarkdownWriter:
         deleted = set(self.folder.changes.deleted)
         listed = [ref for ref in self.catalogue.posts if self.names[ref.id] not in deleted]
         heading = f"# {escape(one_line(self._settings.title))}\n\n"
-        stamp = digest(self._stamp, heading, "".join([r.stamp + self.names[r.id] for r in listed]))
+        stamp = digest(
+            self._design_digest, heading, "".join([r.stamp + self.names[r.id] for r in listed])
+        )
         if self.folder.needs("index.md", stamp):
             titles, text = self.catalogue.shelf.titles(), bytearray(heading.encode())
             blogs = {number: escape(s.name) for number, s in self.catalogue.sources.items()}

@@ -19,7 +19,7 @@ class OwnFiles:
         ours = site.settings.markdown.flavor == "plain"
         theme, pages = (_files(site.root / name) if ours else [] for name in ("theme", "pages"))
         self.theme_folder = site.root / "theme" if theme else None
-        self.stamp = digest(
+        self.theme_digest = digest(
             *((p.relative_to(site.root), digest_bytes(p.read_bytes())) for p in theme)
         )
         texts = [path for path in pages if path.suffix.lower() == ".md"]

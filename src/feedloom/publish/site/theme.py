@@ -24,7 +24,7 @@ from feedloom.publish.site.jinja import Environment
 from feedloom.publish.site.own_pages import page_html
 from feedloom.publish.site.search import search_words
 from feedloom.publish.site.views import Month, PostView
-from feedloom.publish.stamps import renderer_stamp
+from feedloom.publish.stamps import renderer_digest
 
 _BUILT_IN = Path(__file__).with_name("templates")
 _MONTHS = "January February March April May June July August September October November December"
@@ -32,7 +32,7 @@ _MONTHS = "January February March April May June July August September October N
 
 class Theme:
     def __init__(self, site: Site, own_folder: Path | None, about: SimpleNamespace) -> None:
-        compiled = site.state_folder / "templates" / renderer_stamp("site")
+        compiled = site.state_folder / "templates" / renderer_digest("site")
         compiled.mkdir(parents=True, exist_ok=True)
         self._own_folder = own_folder
         self._templates = Environment(

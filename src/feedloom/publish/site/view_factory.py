@@ -57,9 +57,12 @@ class Views:
             member=self.members.get(source.member_id or 0),
         )
 
-    def stamps(self, looks: str) -> dict[int, str]:
-        """Of each published post's view, by number. `looks` stands for the theme and settings."""
-        blogs = {number: digest(looks, blog) for number, blog in self.blogs.items()}
+    def stamps(self, design_digest: str) -> dict[int, str]:
+        """Return the stamp of each published post's page, by the post's number.
+
+        `design_digest` stands for what all pages share: the code, the theme and the settings.
+        """
+        blogs = {number: digest(design_digest, blog) for number, blog in self.blogs.items()}
         stamps = {ref.number: ref.stamp + blogs[ref.source] for ref in self._catalogue.published}
         for ref in self._catalogue.posts:
             merged = self._catalogue.copies(ref.story) if ref.story else ()

@@ -20,7 +20,7 @@ from feedloom.publish.site.pages import Page
 from feedloom.publish.site.theme import Theme
 from feedloom.publish.site.view_factory import Views
 from feedloom.publish.site.views import Link, avatar_of, folder_path
-from feedloom.publish.stamps import renderer_stamp
+from feedloom.publish.stamps import renderer_digest
 
 _POSTS_IN_A_BATCH = 3000
 _WEIGHT_OF_A_TEXT = 10
@@ -37,8 +37,10 @@ class SiteWriter:
         self._lists = Lists(catalogue, self._views, site.settings.zone)
         about = self._about()
         self._theme = Theme(site, self._own.theme_folder, SimpleNamespace(**about))
-        self._looks = digest(renderer_stamp("site"), self._own.stamp, about, site.settings.timezone)
-        self._stamps = self._views.stamps(self._looks)
+        self._design_digest = digest(
+            renderer_digest("site"), self._own.theme_digest, about, site.settings.timezone
+        )
+        self._stamps = self._views.stamps(self._design_digest)
 
     def _about(self) -> dict[str, object]:
         settings = self._site.settings
@@ -61,7 +63,7 @@ class SiteWriter:
         }
 
     def stamp_of(self, posts: Sequence[PostRef]) -> str:
-        return digest(self._looks, "".join([self._stamps[ref.number] for ref in posts]))
+        return digest(self._design_digest, "".join([self._stamps[ref.number] for ref in posts]))
 
     def write(self, advance: Callable[[int], None]) -> None:
         for name, path in self._own.copies.items():
