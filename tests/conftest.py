@@ -1,3 +1,4 @@
+import compileall
 import errno
 import itertools
 
@@ -24,6 +25,11 @@ def pytest_addoption(parser):
     parser.addoption("--database", choices=["sqlite", "postgres"], default="sqlite")
     parser.addoption("--update-golden", action="store_true", help="Rewrite tests/site/golden.")
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
+
+
+def pytest_sessionstart(session):
+    # Where PYTHONDONTWRITEBYTECODE is set, each new process would compile the package again.
+    compileall.compile_dir(session.config.rootpath / "src", quiet=2)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -25,7 +25,7 @@ def free_port():
 class Server:
     def __init__(self, site, *options, port=0):
         self.site = site
-        self.process = site.start("serve", "--port", port, *options)
+        self.process = site.start_warm("serve", "--port", port, *options)
         self.out, self.err = Lines(self.process.stdout), Lines(self.process.stderr)
         eventually(lambda: self.out.having("Serving at") or self.process.poll() is not None)
         assert self.process.poll() is None, self.err.all()

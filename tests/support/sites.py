@@ -12,6 +12,8 @@ from contextlib import closing
 import psycopg
 import tomlkit
 
+from support.warm import WarmProcess
+
 
 class Site:
     def __init__(self, folder, database_url=None):
@@ -40,6 +42,7 @@ class Site:
         return self
 
     def start(self, *args, cwd=None, **options):
+        """Start the command in a new interpreter, for a test of processes, signals or kills."""
         streams = {
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
@@ -55,8 +58,13 @@ class Site:
         self.processes.append(process)
         return process
 
+    def start_warm(self, *args, cwd=None):
+        process = WarmProcess(args, cwd or self.path, self.env)
+        self.processes.append(process)
+        return process
+
     def run(self, *args, status=0, cwd=None):
-        process = self.start(*args, cwd=cwd)
+        process = self.start_warm(*args, cwd=cwd)
         out, err = process.communicate(timeout=120)
         assert "Traceback" not in err, err
         assert process.returncode == status, f"exit {process.returncode}\n{out}\n{err}"
