@@ -1,31 +1,29 @@
-"""The work for a little news does not grow with the history."""
+"""What a long history adds to the work of a build, and how a large build is spread over cores."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
 
 from support.feeds import item, rss
 
-COUNTING = """
-import sys
-from django.db.backends.utils import CursorWrapper
-from feedloom.cli.main import main
-from feedloom.store import posts
+pytestmark = pytest.mark.slow
 
-counts = {"queries": 0, "posts read": 0}
-def counting(name, function):
-    def counted(*args, **options):
-        counts[name] += 1
-        return function(*args, **options)
-    return counted
-CursorWrapper._execute_with_wrappers = counting("queries", CursorWrapper._execute_with_wrappers)
-posts._post = counting("posts read", posts._post)
-try:
-    main()
-finally:
-    print(*counts.values())
+COUNTING = Path(__file__).parents[1] / "support/counting.py"
+# A row that holds one of these is a whole post, or a post's text, rather than a short record.
+LINK, TEXT = "https://blog.example/p", "All about"
+# Each process says which it is whenever it puts a file in place.
+NAMING_WRITERS = """
+import os, sys
+from feedloom.cli.main import main
+
+sys.addaudithook(lambda event, _: event == "os.rename" and os.write(2, b"pid=%d\\n" % os.getpid()))
+main()
 """
 
 
@@ -38,28 +36,48 @@ def blog(numbers):
     return rss(*items)
 
 
+def python(site, *args, **options):
+    command = [sys.executable, "-P", *args]
+    return subprocess.run(
+        command, cwd=site.path, env=site.env, capture_output=True, text=True, check=True, **options
+    )
+
+
 def cost_of_a_post(site, host, history):
     url = host.serve(f"/{history}", blog(range(1, history + 1)))
     site.configure(url, outputs=["site", "markdown", "archive"], site={"search": False}).run("run")
     before = site.files("public", "markdown", "archive")
     host.serve(f"/{history}", blog(range(10)))
-    command = [sys.executable, "-c", COUNTING, "run", "--force"]
-    result = subprocess.run(command, cwd=site.path, env=site.env, capture_output=True, check=True)
+    output = python(site, COUNTING, f"{LINK},{TEXT}", "run", "--force").stdout
     after = site.files("public", "markdown", "archive")
     written = sum(before.get(name) != data for name, data in after.items())
-    return (*map(int, result.stdout.splitlines()[-1].split()), written)
+    return json.loads(output.splitlines()[-1]) | {"files written": written}
 
 
-def test_queries_posts_read_and_files_written_follow_the_news(new_site, host):
+def test_an_old_post_adds_only_short_records_to_the_cost_of_a_new_one(new_site, host):
     small, large = (cost_of_a_post(new_site(), host, history) for history in (210, 2110))
-    assert min(small) > 0
-    assert small == large
+    assert min(small.values()) > 0
+    per_old_post = {name: (large[name] - small[name]) / (2110 - 210) for name in small}
+    # A build still goes through a short record of every post, so these two grow with the history.
+    # The bounds are close above what it takes: five rows and about 430 calls.
+    assert per_old_post.pop("rows") <= 5
+    assert per_old_post.pop("calls") <= 500
+    assert per_old_post == {"queries": 0, LINK: 0, TEXT: 0, "files written": 0}
 
 
-def test_a_build_on_several_cores_equals_one_on_a_single_core(site, host):
-    site.configure(host.serve("/feed", blog(range(900)))).run("run")
+def processes_that_write(site, output, cores):
+    pin = lambda: os.sched_setaffinity(0, cores)  # noqa: E731
+    words = python(site, "-c", NAMING_WRITERS, "build", output, preexec_fn=pin).stderr.split()
+    return len({word for word in words if word.startswith("pid=")})
+
+
+@pytest.mark.parametrize(("output", "folder"), [("site", "public"), ("markdown", "markdown")])
+def test_a_build_on_several_cores_equals_one_on_a_single_core(site, host, output, folder):
+    if sys.platform != "linux" or len(cores := os.sched_getaffinity(0)) < 2:
+        pytest.skip("a build forks only on Linux, with several cores")
+    site.configure(host.serve("/feed", blog(range(900)))).sync()
+    assert processes_that_write(site, output, cores) > 1
     forked = site.files()
-    for folder in ("public", "markdown"):
-        shutil.rmtree(site.path / folder)
-    site.start("build", preexec_fn=lambda: os.sched_setaffinity(0, {0})).wait()
+    shutil.rmtree(site.path / folder)
+    assert processes_that_write(site, output, {min(cores)}) == 1
     assert site.files() == forked

@@ -29,7 +29,7 @@ def test_the_migrations_are_in_step_with_the_models():
 
 def test_the_domain_needs_only_the_standard_library():
     imported = set()
-    for module in PACKAGE.glob("domain/*.py"):
+    for module in PACKAGE.glob("domain/**/*.py"):
         for node in ast.walk(ast.parse(module.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 imported.add(getattr(node, "module", node.names[0].name).partition(".")[0])
