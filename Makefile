@@ -1,14 +1,18 @@
 PYTHON ?= python3
 DATABASE ?= sqlite
 BIN := .venv/bin
+PYTEST = $(BIN)/pytest -n auto --dist worksteal --database $(DATABASE)
 
-.PHONY: run test generators lint format docs bench pins
+.PHONY: run test test-slow generators lint format docs bench pins
 
 run: .venv/ready  ## Make a site in demo/ from sample blogs, or from FEEDS="URL ..."
 	@set -f; feeds='$(value FEEDS)'; $(BIN)/python examples/demo.py $$feeds
 
-test: .venv/ready  ## Run the tests; DATABASE=postgres runs them on PostgreSQL
-	$(BIN)/pytest -n auto --database $(DATABASE)
+test: .venv/ready  ## Run the fast tests; DATABASE=postgres runs them on PostgreSQL
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/ready  ## Run the other tests: browsers, generators, kills, workers, large inputs
+	$(PYTEST) -m slow
 
 generators:  ## Install Eleventy, Astro and axe-core for the tests; needs npm
 	npm install --prefix tests/generators --no-package-lock --no-audit --no-fund

@@ -1,6 +1,7 @@
 import compileall
 import errno
 import itertools
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -32,13 +33,23 @@ def pytest_sessionstart(session):
     compileall.compile_dir(session.config.rootpath / "src", quiet=2)
 
 
+def pytest_xdist_auto_num_workers():
+    # Tests often wait, as for the pause between requests, so a core has room for two.
+    return min(2 * (os.cpu_count() or 1), 12)
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("slow")
+
+
 def pytest_collection_modifyitems(config, items):
     if config.getoption("database") == "postgres":
-        items[:] = [
-            item
-            for item in items
-            if "new_site" in item.fixturenames and not item.get_closest_marker("any_database")
-        ]
+        items[:] = filter(depends_on_the_database, items)
+
+
+def depends_on_the_database(item):
+    return "new_site" in item.fixturenames and not item.get_closest_marker("any_database")
 
 
 @pytest.hookimpl(wrapper=True)

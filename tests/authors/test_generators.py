@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from support.feeds import item, rss
 from support.generators import FLAVORS, generate, lay_out
 
-pytestmark = pytest.mark.any_database
+pytestmark = [pytest.mark.any_database, pytest.mark.slow]
 
 CORPUS = Path(__file__).parents[3] / "shared/corpus/feeds"
 PNG = base64.b64decode(

@@ -71,6 +71,7 @@ def wordpress(host):
         blog.close()
 
 
+@pytest.mark.slow
 def test_wordpress_shows_the_lists_cached_and_while_the_site_is_down(planet, host, wordpress):
     def show(first=""):
         post = '[feedloom_bloggers] [feedloom_posts count="1"] [feedloom_posts collection="Tech"]'

@@ -7,10 +7,13 @@ import ssl
 import time
 import zipfile
 
+import pytest
 import trustme
 
 from support.feeds import item, rss
 from support.hosts import Reply, redirect
+
+pytestmark = pytest.mark.slow
 
 MEGABYTE = 2**20
 
@@ -40,6 +43,7 @@ def sync_capped(site):
     return [source["error"] or "" for source in site.json("feeds")]
 
 
+@pytest.mark.any_database
 def test_servers_that_never_end_or_lead_astray(site, new_host):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     trustme.CA().issue_cert("other.example").configure_cert(context)
@@ -66,6 +70,7 @@ def test_servers_that_never_end_or_lead_astray(site, new_host):
     assert site.titles() == ["Fine"]
 
 
+@pytest.mark.any_database
 def test_many_servers_that_each_send_all_that_they_may(site, new_host):
     large = zipped(rss(item("Large")).encode() + b" " * 30 * MEGABYTE)
     urls = [new_host().serve("/feed", large) for _ in range(30)]

@@ -21,6 +21,7 @@ from support.sites import Lines, eventually
 
 
 @pytest.mark.parametrize("room", [0, 6_000, 200_000])
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_costs_nothing(new_site, sources, host, room):
     long = host.serve("/long", rss(item("Long", description=prose("word", 40_000))))
     calm, site = (new_site().configure(*sources, long, **EVERYTHING) for _ in range(2))
@@ -41,6 +42,7 @@ def test_an_archive_that_was_only_begun_is_finished(site, host):
     assert "Radio" in next(site.path.glob("archive/general/data/*.json")).read_text()
 
 
+@pytest.mark.slow
 def test_postgresql_restarts_in_the_middle_of_a_sync(new_site, postgres, sources, host):
     asked, stopped = threading.Event(), threading.Event()
     late = host.serve("/late", lambda _: (asked.set(), stopped.wait(60), rss(item("Late")))[-1])
@@ -59,6 +61,7 @@ def test_postgresql_restarts_in_the_middle_of_a_sync(new_site, postgres, sources
     assert outcome(site) == outcome(calm)
 
 
+@pytest.mark.slow
 def test_a_parser_that_dies_fails_its_own_feed_alone(site, new_host):
     one, other = new_host(), new_host()
     killed = threading.Event()

@@ -55,6 +55,7 @@ def an_import(site, sources):
 
 
 @pytest.mark.parametrize("scene", [first_run, later_run, an_import])
+@pytest.mark.slow
 def test_the_next_run_gives_what_an_undisturbed_one_would_have(new_site, sources, scene):
     calm = new_site()
     steps = int(dying(calm, 0, *scene(calm, sources)).stdout.split()[-1])

@@ -13,7 +13,7 @@ from support.feeds import item, rss
 from support.serving import Server
 from support.sites import Lines, Site, eventually
 
-pytestmark = pytest.mark.any_database
+pytestmark = [pytest.mark.any_database, pytest.mark.slow]
 
 
 @pytest.fixture
