@@ -11,6 +11,7 @@ from typing import Self
 from feedloom.publish.files import content_digest, digest_of_file, make_folder_for, replace_file
 from feedloom.publish.manifest import Manifest, Written
 from feedloom.publish.parallel import can_fork, shared_out
+from feedloom.publish.recovery import Recovery
 
 _FEWEST_TO_FORK = 3
 _BATCHES_IN_A_WAVE = 24
@@ -40,19 +41,27 @@ class OutputFolder:
     """
 
     def __init__(
-        self, path: Path, output: str, keeping: Keeping | None = None, dry_run: bool = False
+        self,
+        path: Path,
+        output: str,
+        keeping: Keeping | None = None,
+        dry_run: bool = False,
+        recovery: Recovery | None = None,
     ) -> None:
         self.path = path
         self.changes = Changes()
         self._keeping = keeping or Keeping()
         self.is_stored = self._keeping.is_stored
+        self.adopted: set[str] = set()
+        self._output = output
+        self._recovery = recovery
         self._dry_run = dry_run
+        self._is_rehearsal = dry_run or bool(recovery and recovery.rehearsal)
         self._prefix = f"{path}{os.sep}"
         self._drafts = f".feedloom-{output}.draft"
-        self._settled: dict[str, Written] | None = (
-            None  # by a batch, which may be in another process
-        )
-        self._manifest = Manifest(path, output)
+        # A batch may run in another process, so it gathers its entries here and returns them.
+        self._settled: dict[str, Written] | None = None
+        self._manifest = Manifest(path, output, recovery)
         self._offered: dict[str, Written] = {}
         for folder in () if dry_run else {(path / n).parent for n in self._manifest.interrupted}:
             for draft in folder.glob(f"{self._drafts}*"):
@@ -64,14 +73,30 @@ class OutputFolder:
     def __exit__(self, error: object, *_: object) -> None:
         if error is None:
             unoffered = sorted(self._manifest.files.keys() - self._offered.keys())
-            renamed = {o.post for o in self._offered.values() if o.mark} if unoffered else ()
+            renamed = {o.post for o in self._offered.values() if o.post_key} if unoffered else ()
             for name in unoffered:
                 post = self._manifest.files[name].post
                 if not post or post in renamed or self._keeping.is_withdrawn(post):
                     self._remove(name)
         self._manifest.close()
         if error is None and not self._dry_run and self.path.is_dir():
-            self._manifest.save(self._drafts)
+            self._manifest.save(self._drafts, with_spare=not self._is_rehearsal)
+
+    @property
+    def has_own_manifest(self) -> bool:
+        return self._manifest.was_in_folder
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """Count these files as feedloom's. Any that is then changed or removed is copied first."""
+        for name in names:
+            content = digest_of_file(self._prefix + name)
+            if content and not self._manifest.owns(name, content):
+                self._manifest.files[name] = Written(content, "")
+                self.adopted.add(name)
+
+    def _keep_if_adopted(self, name: str) -> None:
+        if name in self.adopted and self._recovery and not self._is_rehearsal:
+            self._recovery.keep_copy(self._output, self.path, name)
 
     def entries(self) -> Mapping[str, Written]:
         return self._manifest.files
@@ -79,16 +104,18 @@ class OutputFolder:
     def present(self) -> list[str]:
         return [name for name in self._manifest.files if self._exists(name)]
 
-    def needs(self, name: str, stamp: str, post: str = "", mark: str = "", words: int = 0) -> bool:
+    def needs(
+        self, name: str, stamp: str, post: str = "", post_key: str = "", words: int = 0
+    ) -> bool:
         """Offer a file. If this is true, `write` must follow."""
         written = self._manifest.files.get(name)
-        offer = Written(written.content if written else "", stamp, post, mark, words)
+        offer = Written(written.content if written else "", stamp, post, post_key, words)
         self._offered[name] = written if written and written == offer else offer
         if written is None:
             return True
         if self._exists(name):
             return written.stamp != stamp
-        if mark and written.stamp:
+        if post_key and written.stamp:
             self.changes.deleted.append(name)
             return False
         return True
@@ -100,6 +127,8 @@ class OutputFolder:
         self, batches: Iterable[Callable[[], int]], before_forking: Callable[[], None] | None
     ) -> Iterator[int]:
         """Each writes files that were offered. Yields what they return, in any order."""
+        # A rehearsal may run inside a database transaction, which `before_forking` would end.
+        before_forking = None if self._is_rehearsal else before_forking
         remaining = iter(batches)
         # A child gradually copies its parent's memory, so none lives long.
         while wave := list(islice(remaining, _BATCHES_IN_A_WAVE)):
@@ -137,8 +166,9 @@ class OutputFolder:
             if not self._dry_run:
                 if present is None and not is_new:
                     make_folder_for(path)
+                self._keep_if_adopted(name)
                 offer = self._offered[name]
-                self._manifest.announce(name, content, offer.post, offer.mark)
+                self._manifest.announce(name, content, offer.post, offer.post_key)
                 replace_file(path, [data], f"{self._drafts}{os.getpid()}")
         elif present != content and self._has_moved_on(name, content):
             self.changes.kept.append(name)
@@ -158,7 +188,7 @@ class OutputFolder:
         offer = self._offered[name]
         if stamp in (None, offer.stamp):
             stamp = offer.stamp  # the same text, held once
-        written = Written(content, stamp or "", offer.post, offer.mark, offer.words)
+        written = Written(content, stamp or "", offer.post, offer.post_key, offer.words)
         if self._settled is not None:
             self._settled[name] = written
         else:
@@ -180,15 +210,16 @@ class OutputFolder:
             self.changes.stranded.append(name)
             return
         written = self._manifest.files[name]
-        if present is None and written.mark and written.stamp:
+        if present is None and written.post_key and written.stamp:
             return  # its author deleted it, which must hold if its post comes back
         self.forget(name)
         if present is not None:
             self.changes.removed.append(name)
         if self._dry_run:
             return
+        self._keep_if_adopted(name)
         # Noted first, or a build that is killed here would take this for the author's doing.
-        self._manifest.announce(name, written.content, written.post, written.mark)
+        self._manifest.announce(name, written.content, written.post, written.post_key)
         path.unlink(missing_ok=True)
         with suppress(OSError):
             for parent in Path(name).parents[:-1]:

@@ -8,9 +8,8 @@ from tempfile import TemporaryDirectory
 
 from feedloom.config.settings import Output
 from feedloom.config.site import Site
-from feedloom.domain.errors import FeedloomError
 from feedloom.publish.catalogue import Catalogue
-from feedloom.publish.output import Changes, OutputFolder
+from feedloom.publish.output import Changes
 from feedloom.services.archive import write_site_archive
 from feedloom.services.locks import exclusively
 from feedloom.services.posts import catalogue_of
@@ -73,32 +72,17 @@ def _watched(root: Path, write: Callable[[], object]) -> Changes:
 
 
 def _site(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
-    from feedloom.publish.site.search import is_searchable, write_index
-    from feedloom.publish.site.writer import SiteWriter
+    from feedloom.publish.site.build import build_site
 
-    path, searchable = site.output_folder("site"), is_searchable(site)
-    with (
-        reporter.progress("Writing site", len(catalogue.posts)) as advance,
-        OutputFolder(path, "site", dry_run=dry_run) as folder,
-    ):
-        if not catalogue.posts:
-            _refuse_to_empty(folder)
-        writer = SiteWriter(site, catalogue, folder, searchable)
-        writer.write(advance)
-    with OutputFolder(path / "pagefind", "search", dry_run=dry_run) as index:
-        if searchable and (posts := catalogue.posts[: site.settings.site.search_posts]):
-            write_index(site, index, [ref.slug for ref in posts], writer.stamp_of(posts))
-    folder.changes.written += (f"pagefind/{name}" for name in index.changes.written)
-    folder.changes.removed += (f"pagefind/{name}" for name in index.changes.removed)
-    return folder.changes
-
-
-def _refuse_to_empty(folder: OutputFolder) -> None:
-    has_posts = any(name.startswith("posts/") for name in folder.entries())
-    if has_posts and not (count_posts() or erasures()):
-        raise FeedloomError(
-            f"the database has no posts, but {folder.path} has. Is it the right database? "
-            "`feedloom restore FILE` brings back a backup; to start afresh, delete that folder"
+    with reporter.progress("Writing site", len(catalogue.posts)) as advance:
+        return build_site(
+            site,
+            catalogue,
+            site.output_folder("site"),
+            dry_run=dry_run,
+            may_empty=bool(catalogue.posts or count_posts() or erasures()),
+            advance=advance,
+            notice=reporter.notice,
         )
 
 

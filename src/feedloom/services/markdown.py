@@ -17,6 +17,7 @@ from feedloom.publish.markdown.flavors import FLAVORS
 from feedloom.publish.markdown.pictures import Pictures
 from feedloom.publish.markdown.writer import MarkdownWriter
 from feedloom.publish.output import Keeping, OutputFolder
+from feedloom.publish.recovery import Recovery
 from feedloom.services.locks import exclusively
 from feedloom.services.posts import catalogue_of, find_copies
 from feedloom.services.reporting import Reporter
@@ -44,18 +45,18 @@ def markdown_writer(
         withdrawn = (PostState.HIDDEN, *slips, *also)
         return Keeping(lambda post: post in states(), lambda post: states().get(post) in withdrawn)
 
-    path = site.output_folder("markdown")
+    path, recovery = site.output_folder("markdown"), Recovery(site.state_folder)
     with ExitStack() as stack:
         pictures = None
         if site.settings.markdown.images == "download":
             # A merged post's pictures stay, since an edited file may still show them.
             images = OutputFolder(
-                (path / flavor.images_folder).resolve(), "images", keeping(), dry_run
+                (path / flavor.images_folder).resolve(), "images", keeping(), dry_run, recovery
             )
             download = None if dry_run else partial(_download, site)
             pictures = Pictures(flavor, stack.enter_context(images), download)
         folder = stack.enter_context(
-            OutputFolder(path, "markdown", keeping(PostState.DUPLICATE), dry_run)
+            OutputFolder(path, "markdown", keeping(PostState.DUPLICATE), dry_run, recovery)
         )
         yield MarkdownWriter(site.settings, catalogue, folder, pictures)
     for url, problem in pictures.problems.items() if pictures else ():

@@ -66,7 +66,7 @@ class MarkdownWriter:
             held = entries.get(name := self.names[ref.id])
             if not held or held.stamp != self._design_digest + ref.stamp:
                 changed.append(ref)
-            elif self.folder.needs(name, held.stamp, held.post, held.mark, held.words):
+            elif self.folder.needs(name, held.stamp, held.post, held.post_key, held.words):
                 stale.append(ref)
         return stale + [ref for ref, post in self._loaded(changed) if self.offer(ref, post)]
 
@@ -77,9 +77,11 @@ class MarkdownWriter:
         # A new database has only what the feed gives, which may be less than an export gave.
         less = held and post.words < held.words * (1 if post.teaser else SUMMARY_SHARE)
         if held and less and cut_short and not post.paid:
-            return self.folder.needs(name, held.stamp, held.post, held.mark, held.words)
+            return self.folder.needs(name, held.stamp, held.post, held.post_key, held.words)
         stamp = self._design_digest + ref.stamp
-        return self.folder.needs(name, stamp, post.id, _mark(post), 0 if cut_short else post.words)
+        return self.folder.needs(
+            name, stamp, post.id, _post_key(post), 0 if cut_short else post.words
+        )
 
     def _loaded(self, refs: Sequence[PostRef]) -> Iterator[tuple[PostRef, Post]]:
         for some in _batches(refs):
@@ -107,14 +109,14 @@ class MarkdownWriter:
         files = {name: entry for name, entry in self.folder.entries().items() if entry.post}
         by_id = {entry.post: name for name, entry in files.items() if shape.fullmatch(name)}
         names = {ref.id: by_id.pop(ref.id, "") for ref in self.catalogue.posts}
-        by_mark = {
-            files[name].mark: name
+        by_key = {
+            files[name].post_key: name
             for post, name in by_id.items()
             if not self.folder.is_stored(post)
         }
         taken = files.keys()
         for _, post in self._loaded([ref for ref in self.catalogue.posts if not names[ref.id]]):
-            name = by_mark.pop(_mark(post), "") or self._inherit(post, by_id)
+            name = by_key.pop(_post_key(post), "") or self._inherit(post, by_id)
             if not name and (
                 (name := self._file(post, post.slug)) in taken or self._is_bundle(name)
             ):
@@ -162,6 +164,6 @@ def _batches(refs: Sequence[PostRef]) -> list[Sequence[PostRef]]:
     return [refs[start : start + _POSTS_AT_ONCE] for start in range(0, len(refs), _POSTS_AT_ONCE)]
 
 
-def _mark(post: Post) -> str:
+def _post_key(post: Post) -> str:
     """Names a post in any database."""
     return digest(link_key(post.url) or post.title, post.dated and post.published.timestamp())

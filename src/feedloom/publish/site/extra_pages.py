@@ -10,6 +10,7 @@ from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.opml import subscription_of
 from feedloom.publish.site.own_files import OwnFiles
 from feedloom.publish.site.pages import Page, directory
+from feedloom.publish.site.search import SEARCH_SCRIPT
 from feedloom.publish.site.status import status_of, worst_first
 from feedloom.publish.site.view_factory import Views
 from feedloom.publish.site.views import folder_path
@@ -40,7 +41,7 @@ def fixtures(
         yield Page(
             "search/index.html", "search.html", {"most": most if len(catalogue.posts) > most else 0}
         )
-        yield Page("search/search.js", "search.js", {"unspaced": UNSPACED_LETTERS})
+        yield Page(SEARCH_SCRIPT, "search.js", {"unspaced": UNSPACED_LETTERS})
     if site.settings.community.signup != "closed":
         yield Page("accounts/index.html", "accounts.html", {})
     for page in own.pages:

@@ -1,5 +1,7 @@
 """What a site's owner adds: theme/, pages/, a logo and pictures."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,11 +14,28 @@ PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".ico")
 _ASSETS = (*PICTURES, ".css", ".js", ".woff", ".woff2", ".ttf", ".otf", ".pdf")
 
 
+class OwnFilesError(FeedloomError):
+    """One of the owner's files is broken. The site could still be built without them."""
+
+
+@contextmanager
+def _blaming_the_owner() -> Iterator[None]:
+    try:
+        yield
+    except FeedloomError as error:
+        raise OwnFilesError(str(error)) from None
+    except OSError as error:
+        raise OwnFilesError(f"{error.filename} cannot be read: {error.strerror}") from None
+
+
 class OwnFiles:
-    def __init__(self, site: Site) -> None:
+    @_blaming_the_owner()
+    def __init__(self, site: Site, ignored: bool = False) -> None:
+        """If the files are `ignored`, this behaves as if the owner had added none."""
         self._root = site.root
+        self._ignored = ignored
         # Beside a site generator, these two folders are the generator's.
-        ours = site.settings.markdown.flavor == "plain"
+        ours = site.settings.markdown.flavor == "plain" and not ignored
         theme, pages = (_files(site.root / name) if ours else [] for name in ("theme", "pages"))
         self.theme_folder = site.root / "theme" if theme else None
         self.theme_digest = digest(
@@ -29,13 +48,17 @@ class OwnFiles:
         published += [path for path in pages if path not in texts and path.name in said]
         self.copies = {path.relative_to(site.root).as_posix(): path for path in published}
 
+    @_blaming_the_owner()
+    def read_copy(self, name: str) -> bytes:
+        return self.copies[name].read_bytes()
+
     def picture(self, name: str) -> str:
-        """Its path on the site, to which it will be copied."""
-        if not name:
+        """Add a picture to `copies`, and return the path that it will have on the site."""
+        if not name or self._ignored:
             return ""
         path = self._root / name.replace("\\", "/")
         if path.suffix.lower() not in PICTURES or not path.is_file():
-            raise FeedloomError(
+            raise OwnFilesError(
                 f"the picture {name!r} in feedloom.toml is not a file in {self._root} "
                 f"that ends in one of {' '.join(PICTURES)}"
             )

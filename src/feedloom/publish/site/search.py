@@ -15,7 +15,8 @@ from feedloom.domain.text import one_line
 from feedloom.publish.output import OutputFolder
 from feedloom.publish.site.views import PostView
 
-_ENTRY = "pagefind-entry.json"  # it names the others, so it is written last
+SEARCH_SCRIPT = "search/search.js"
+INDEX_ENTRY = "pagefind-entry.json"  # It names the other files, so it is written last.
 
 
 def is_searchable(site: Site) -> bool:
@@ -30,9 +31,14 @@ def search_words(post: PostView, html: str) -> str:
     return " ".join((about, *pairs))
 
 
+def is_index_file(name: str) -> bool:
+    """Pagefind also writes a user interface, which is left out since the site has its own."""
+    return "-ui" not in name and "highlight" not in name
+
+
 def write_index(site: Site, folder: OutputFolder, slugs: Sequence[str], stamp: str) -> None:
     """Into an empty folder first, since Pagefind leaves stale files, with hidden posts in them."""
-    names = [*folder.entries()] or [_ENTRY]
+    names = [*folder.entries()] or [INDEX_ENTRY]
     if not [name for name in names if folder.needs(name, stamp)]:
         return
     folder.withdraw_offers()
@@ -43,9 +49,9 @@ def write_index(site: Site, folder: OutputFolder, slugs: Sequence[str], stamp: s
                 shutil.copyfile(folder.path.parent / page, pages / page)
         _run_pagefind(Path(pages), Path(scratch), site.settings.language)
         files = (path for path in Path(scratch).rglob("*") if path.is_file())
-        for path in sorted(files, key=lambda path: path.name == _ENTRY):
-            if "-ui" not in path.name and "highlight" not in path.name:  # we have our own
-                folder.needs(name := path.relative_to(scratch).as_posix(), stamp)
+        for path in sorted(files, key=lambda path: path.name == INDEX_ENTRY):
+            if is_index_file(name := path.relative_to(scratch).as_posix()):
+                folder.needs(name, stamp)
                 folder.write(name, path.read_bytes())
 
 

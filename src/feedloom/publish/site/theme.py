@@ -13,7 +13,6 @@ import jinja2
 from markupsafe import Markup
 
 from feedloom.config.site import Site
-from feedloom.domain.errors import FeedloomError
 from feedloom.domain.times import utc_text
 from feedloom.publish.opml import opml
 from feedloom.publish.site.colours import readable
@@ -21,6 +20,7 @@ from feedloom.publish.site.filters import embed_rows, json_feed, urn
 from feedloom.publish.site.front import unfolded
 from feedloom.publish.site.highlighter import highlight
 from feedloom.publish.site.jinja import Environment
+from feedloom.publish.site.own_files import OwnFilesError
 from feedloom.publish.site.own_pages import page_html
 from feedloom.publish.site.search import search_words
 from feedloom.publish.site.views import Month, PostView
@@ -96,7 +96,7 @@ class Theme:
         except Exception as error:
             if not self._own_folder or (isinstance(error, OSError) and error.errno):
                 raise
-            raise FeedloomError(_mistake(error, self._own_folder)) from None
+            raise OwnFilesError(_mistake(error, self._own_folder)) from None
 
     def _piece(self, template: str, root: str, post: PostView | None = None) -> Markup:
         """A part that many pages share is rendered once."""

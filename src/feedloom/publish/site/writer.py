@@ -26,13 +26,22 @@ _POSTS_IN_A_BATCH = 3000
 _WEIGHT_OF_A_TEXT = 10
 
 
+def post_page(slug: str) -> str:
+    return f"posts/{slug}/index.html"
+
+
 class SiteWriter:
     def __init__(
-        self, site: Site, catalogue: Catalogue, folder: OutputFolder, searchable: bool
+        self,
+        site: Site,
+        catalogue: Catalogue,
+        folder: OutputFolder,
+        own: OwnFiles,
+        searchable: bool,
     ) -> None:
         self._site, self._catalogue, self._folder = site, catalogue, folder
         self._searchable = searchable
-        self._own = OwnFiles(site)
+        self._own = own
         self._views = Views(site, catalogue, self._own)
         self._lists = Lists(catalogue, self._views, site.settings.zone)
         about = self._about()
@@ -66,8 +75,8 @@ class SiteWriter:
         return digest(self._design_digest, "".join([self._stamps[ref.number] for ref in posts]))
 
     def write(self, advance: Callable[[int], None]) -> None:
-        for name, path in self._own.copies.items():
-            if self._folder.needs(name, digest_bytes(data := path.read_bytes())):
+        for name in self._own.copies:
+            if self._folder.needs(name, digest_bytes(data := self._own.read_copy(name))):
                 self._folder.write(name, data)
         catalogue, views, lists = self._catalogue, self._views, self._lists
         names: list[str] = []
@@ -88,7 +97,7 @@ class SiteWriter:
 
     def _of_blog(self, number: int, names: list[str]) -> Iterator[Page]:
         for ref in self._lists.by_blog[number]:
-            name = f"posts/{ref.slug}/index.html"
+            name = post_page(ref.slug)
             if not ref.shown:
                 yield from self._stale(self._forwarding(name, ref), [])
             elif self._folder.needs(name, self._stamps[ref.number]):

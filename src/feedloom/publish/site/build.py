@@ -1,0 +1,144 @@
+"""Builds the site and its search index. No fault in either keeps a takedown from happening."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.records import PostRef
+from feedloom.domain.text import counted
+from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.output import Changes, OutputFolder
+from feedloom.publish.recovery import Recovery
+from feedloom.publish.site.leftovers import files_in, is_unrecorded_site, site_files
+from feedloom.publish.site.own_files import OwnFiles, OwnFilesError
+from feedloom.publish.site.search import (
+    INDEX_ENTRY,
+    SEARCH_SCRIPT,
+    is_index_file,
+    is_searchable,
+    write_index,
+)
+from feedloom.publish.site.writer import SiteWriter, post_page
+
+
+class IncompleteSite(FeedloomError):
+    """The site lacks its owner's files or its search index, but shows only what is published.
+
+    So the folder is safe to deploy, and must be deployed if it carries a takedown.
+    """
+
+    def __init__(self, message: str, changes: Changes) -> None:
+        super().__init__(message)
+        self.changes = changes
+
+
+def build_site(
+    site: Site,
+    catalogue: Catalogue,
+    target: Path,
+    *,
+    dry_run: bool = False,
+    may_empty: bool = True,
+    advance: Callable[[int], None] = lambda posts: None,
+    notice: Callable[[str], None] = lambda message: None,
+) -> Changes:
+    """Write the site into `target`, which is its own folder or a scratch copy of that.
+
+    A dry run, or a build into a copy, never forks and keeps no spare manifest or replaced file.
+    Unless `may_empty` is true, a catalogue without posts is refused if the folder has some.
+    """
+    is_copy = target.resolve() != site.output_folder("site")
+    recovery = Recovery(site.state_folder, from_damage=True, rehearsal=is_copy)
+    return _Build(site, catalogue, target, recovery, dry_run, may_empty, advance, notice).run()
+
+
+@dataclass(frozen=True, slots=True)
+class _Build:
+    site: Site
+    catalogue: Catalogue
+    target: Path
+    recovery: Recovery
+    dry_run: bool
+    may_empty: bool
+    advance: Callable[[int], None]
+    notice: Callable[[str], None]
+
+    def run(self) -> Changes:
+        # The owner may run a Pagefind of their own, but then feedloom wrote no search page.
+        had_search = (self.target / SEARCH_SCRIPT).exists()
+        faults = []
+        try:
+            changes, index_stamp = self._write_pages(with_own_files=True)
+        except OwnFilesError as error:
+            if not self._has_withdrawn_pages():
+                raise
+            changes, index_stamp = self._write_pages(with_own_files=False)
+            faults.append(
+                f"{error}\nPosts had to come down, so until that is mended the site is built "
+                "without your theme, pages and pictures"
+            )
+        with self._open(self.target / "pagefind", "search") as index:
+            if had_search and not (index.has_own_manifest and INDEX_ENTRY in index.entries()):
+                index.adopt(filter(is_index_file, files_in(index.path)))
+            try:
+                self._write_index(index, index_stamp)
+            except (FeedloomError, OSError) as error:
+                index.withdraw_offers()  # The old index may hold the text of a hidden post.
+                faults.append(str(error))
+        changes.written += (f"pagefind/{name}" for name in index.changes.written)
+        changes.removed += (f"pagefind/{name}" for name in index.changes.removed)
+        if faults:
+            raise IncompleteSite("\n".join(faults), changes)
+        return changes
+
+    def _open(self, path: Path, output: str) -> OutputFolder:
+        return OutputFolder(path, output, dry_run=self.dry_run, recovery=self.recovery)
+
+    def _open_pages(self) -> OutputFolder:
+        folder = self._open(self.target, "site")
+        if is_unrecorded_site(folder):
+            has_own_templates = any((self.site.root / "theme").glob("*.html"))
+            folder.adopt(site_files(self.target, has_own_templates))
+        return folder
+
+    def _write_pages(self, with_own_files: bool) -> tuple[Changes, str]:
+        """Return what changed, and the stamp of the search index that goes with these pages."""
+        with self._open_pages() as folder:
+            if not (self.catalogue.posts or self.may_empty) and _post_pages(folder):
+                raise FeedloomError(
+                    f"the database has no posts, but {folder.path} has. Is it the right database? "
+                    "`feedloom restore FILE` brings back a backup; to start afresh, delete that "
+                    "folder"
+                )
+            own = OwnFiles(self.site, ignored=not with_own_files)
+            writer = SiteWriter(self.site, self.catalogue, folder, own, is_searchable(self.site))
+            writer.write(self.advance)
+        if folder.adopted:
+            self.notice(self._adoption_notice(len(folder.adopted)))
+        return folder.changes, writer.stamp_of(self._indexed_posts())
+
+    def _adoption_notice(self, count: int) -> str:
+        lost, files = f"{self.target} has no manifest that fits it", counted(count, "file")
+        if self.dry_run or self.recovery.rehearsal:
+            return f"{lost}, so a build would take back {files} of feedloom's."
+        return (
+            f"{lost}, so feedloom took back {files} of its own. Any that it replaced or removed "
+            f"are kept in {self.recovery.replaced_folder('site')}."
+        )
+
+    def _has_withdrawn_pages(self) -> bool:
+        published = {post_page(ref.slug) for ref in self.catalogue.published}
+        return any((self.target / n).exists() for n in _post_pages(self._open_pages()) - published)
+
+    def _indexed_posts(self) -> list[PostRef]:
+        return self.catalogue.posts[: self.site.settings.site.search_posts]
+
+    def _write_index(self, index: OutputFolder, stamp: str) -> None:
+        if is_searchable(self.site) and (posts := self._indexed_posts()):
+            write_index(self.site, index, [ref.slug for ref in posts], stamp)
+
+
+def _post_pages(folder: OutputFolder) -> set[str]:
+    return {name for name in folder.entries() if name.startswith("posts/")}
