@@ -1,1 +1,1 @@
-"""feedloom.toml and the environment, as frozen settings."""
+"""Reads feedloom.toml and the environment into frozen settings."""

@@ -1,4 +1,4 @@
-"""Checking thousands of sources would be most of a quick command, so the result is kept."""
+"""Caches long settings once checked, since checking them would be most of a quick command."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -17,6 +17,7 @@ _CHECKING_LIBRARIES = ("babel", "cronsim", "msgspec", "tzdata")
 
 
 def checked_settings(text: str, path: Path, cache: Path) -> Settings:
+    """Parse and check the settings. For a long file, this reads or writes `cache`."""
     if len(text) < _LONG_TEXT:
         with suppress(OSError):
             cache.unlink(missing_ok=True)

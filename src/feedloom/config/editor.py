@@ -97,7 +97,7 @@ def drop_sources(site: Site, keys: Set[str]) -> None:
 
 
 def drop_member(site: Site, name: str, keys: Set[str]) -> None:
-    """With the sources that have these keys."""
+    """Remove a member from the file, together with the sources that have these keys."""
 
     def drop(found: re.Match[str]) -> str:
         table = _table(found[0])
@@ -152,7 +152,7 @@ def _edit(site: Site, change: Callable[[str], str]) -> None:
 
 
 def replace_settings(path: Path, text: str) -> None:
-    """Whole, or not at all."""
+    """Write the file whole or not at all."""
     draft = (path := path.resolve()).with_name(f".{path.name}.draft")
     try:
         draft.touch(mode=0o600)

@@ -1,4 +1,4 @@
-"""What comes from the environment or an ignored .env, never from feedloom.toml."""
+"""Reads the settings that come from the environment or from .env, never from feedloom.toml."""
 
 import io
 import os

@@ -18,7 +18,7 @@ _OTHER_FOLDERS: dict[FlavorName, tuple[str, ...]] = {
 
 
 def generator_in(root: Path) -> tuple[FlavorName, str] | None:
-    """Its flavor, and the folder that its posts are in."""
+    """Return the flavor of the generator in `root` and its folder of posts, or None."""
     flavor = next((f for f, signs in _SIGNS.items() if any(any(root.glob(s)) for s in signs)), None)
     package = root / "package.json"
     if flavor is None and package.is_file() and b"@11ty/eleventy" in package.read_bytes():

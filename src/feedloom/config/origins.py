@@ -18,7 +18,7 @@ from feedloom.domain.secrets import redact
 class Origin(Filtered, frozen=True, kw_only=True):
     type: str
     source: Address
-    limit: Annotated[int, Meta(ge=0)] = 0  # 0 for none
+    limit: Annotated[int, Meta(ge=0)] = 0  # 0 means no limit.
     name: str = ""
     member: str = ""
 
@@ -26,7 +26,7 @@ class Origin(Filtered, frozen=True, kw_only=True):
 @dataclass
 class Origins:
     usable: list[Origin] = field(default_factory=list)
-    problems: list[tuple[str | None, str]] = field(default_factory=list)  # the source, and what
+    problems: list[tuple[str | None, str]] = field(default_factory=list)  # each with its source
 
 
 def read_origins(path: Path) -> Origins:

@@ -10,7 +10,7 @@ from feedloom.domain.errors import FeedloomError
 
 
 def read_text(path: Path) -> str:
-    """A file that a person saved. Line ends are left as they are."""
+    """Read a file that a person saved. A byte order mark is dropped, and line ends are kept."""
     try:
         return path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -28,7 +28,7 @@ def parse_settings(text: str, path: Path) -> Settings:
 
 
 def _line_of(path: KeyPath, text: str) -> int:
-    """tomllib keeps no positions, so follow the path through the text as far as it leads."""
+    """Find a key's line by following its path through the text. tomllib keeps no positions."""
     position = 0
     for key, following in zip(path, (*path[1:], None), strict=False):
         if isinstance(key, str):

@@ -53,7 +53,7 @@ def _tidy(value: Any, kind: types.Type, path: KeyPath) -> object:
     """Forgive letter case, stray spaces and a lone value in place of a list."""
     while isinstance(kind, types.Metadata):
         kind = kind.type
-    if isinstance(kind, types.UnionType):  # something or None
+    if isinstance(kind, types.UnionType):  # The only unions are of one type and None.
         kind = next(one for one in kind.types if not isinstance(one, types.NoneType))
     if isinstance(kind, types.StructType) and isinstance(value, dict):
         fields = {field.encode_name: field.type for field in kind.fields}

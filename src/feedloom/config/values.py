@@ -23,7 +23,7 @@ class Address(str):
 
 
 class SiteUrl(str):
-    """Ends in a slash."""
+    """The site's public address, which ends in a slash."""
 
 
 class Network(str):
@@ -35,7 +35,7 @@ class ZoneName(str):
 
 
 class Colour(str):
-    """As in #rrggbb."""
+    """A colour, written as #rrggbb."""
 
 
 class Language(str):
@@ -50,7 +50,7 @@ class Schedule(str):
     """A duration, or a cron expression."""
 
     def next_run(self, began: datetime, now: datetime) -> datetime:
-        """After a run that began at `began`. Cron is read in the zone of `now`."""
+        """Return when to run after a run that `began`. Cron is read in the zone of `now`."""
         if len(self.split()) < 5:
             return max(began.astimezone(UTC) + parse_duration(self), now)
 

@@ -1,1 +1,1 @@
-"""Bytes in: fetching, finding, parsing and cleaning feeds."""
+"""Brings posts in: fetches feeds, parses them and cleans their HTML."""

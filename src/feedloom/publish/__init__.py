@@ -1,1 +1,1 @@
-"""Records out: the site and the Markdown."""
+"""Writes the outputs: the site, the Markdown and the archive."""

@@ -1,4 +1,4 @@
-"""Files on disk. Paths are text here, since pathlib would take a fifth of a build."""
+"""Reads and replaces files. Paths are text here, since pathlib would take a fifth of a build."""
 
 import os
 from collections.abc import Iterable
@@ -8,12 +8,12 @@ from feedloom.domain.digests import digest_bytes
 
 
 def content_digest(data: bytes) -> str:
-    """A checkout that changes line ends is no edit."""
+    """Return a digest that ignores line ends, since a git checkout may change them."""
     return digest_bytes(data.replace(b"\r\n", b"\n") if b"\r" in data else data)
 
 
 def digest_of_file(name: str) -> str | None:
-    """None if nothing is there."""
+    """Return the digest of a file's content, or None if nothing is there."""
     if not os.path.lexists(name):
         return None
     path = Path(name)
@@ -22,7 +22,7 @@ def digest_of_file(name: str) -> str | None:
 
 
 def make_folder_for(name: str) -> bool:
-    """False if it was there."""
+    """Make the folder that a file belongs in. Return False if it was there already."""
     try:
         os.mkdir(folder := os.path.dirname(name))
     except FileExistsError:
@@ -33,7 +33,7 @@ def make_folder_for(name: str) -> bool:
 
 
 def replace_file(name: str, parts: Iterable[bytes], draft_name: str) -> None:
-    """A visitor gets the old file or the new, never half of one."""
+    """Write a draft and rename it, so that a visitor never gets half of a file."""
     draft = f"{os.path.dirname(name)}{os.sep}{draft_name}"
     try:
         with open(draft, "wb", buffering=0) as file:

@@ -15,7 +15,7 @@ from feedloom.publish.recovery import Recovery
 
 _FORMAT = 1
 _LINES_AT_ONCE = 10_000
-_ATTEMPT = re.compile(r"\n(\w+) (\w*) (\w*) (.+)\t")  # a line that was cut short has no tab
+_ATTEMPT = re.compile(r"\n(\w+) (\w*) (\w*) (.+)\t")  # A line that was cut short has no tab.
 
 
 class Written(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -71,14 +71,16 @@ class Manifest:
 
     @property
     def interrupted(self) -> Collection[str]:
-        """The files that an unfinished build wrote, or was about to."""
+        """The names of the files that an unfinished build wrote, or was about to write."""
         return self._attempts.keys()
 
     def owns(self, name: str, content: str) -> bool:
+        """Whether `content` is the digest of something that feedloom wrote under this name."""
         written = self.files.get(name)
         return (written and written.content) == content or content in self._attempts.get(name, ())
 
     def announce(self, name: str, content: str, post: str, post_key: str) -> None:
+        """Note in the journal that this file is about to be written or removed."""
         if self._journal is None:
             self._journal = os.open(
                 self._journal_path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666
@@ -117,7 +119,7 @@ class Manifest:
         return {}
 
     def _parts(self) -> Iterator[bytes]:
-        """A line for each file, so that git can merge two of these."""
+        """Yield the JSON with a line for each file, so that git can merge two manifests."""
         names = sorted(self.files)
         yield b'{"format": %d, "files": {' % _FORMAT
         for start in range(0, len(names), _LINES_AT_ONCE):

@@ -1,4 +1,4 @@
-"""A list of blogs as OPML. Each collection is a folder."""
+"""Writes a list of blogs as OPML. Each collection is a folder."""
 
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -15,7 +15,7 @@ def opml(title: str, subscriptions: Iterable[Subscription]) -> str:
     body = SubElement(root, "body")
     folders = {"": body}
     for blog in subscriptions:
-        # Every outline needs a text. On import, one that is the address counts as no name.
+        # Every outline needs a text. An import does not take the address for a name.
         text = blog.name or blog.url
         values = {"type": "rss", "text": text, "title": blog.name, "xmlUrl": blog.url}
         values |= {"htmlUrl": blog.home_url, "member": blog.member}

@@ -21,23 +21,27 @@ _BATCHES_IN_A_WAVE = 24
 class Changes:
     written: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # someone's own, though out of date
-    stranded: list[str] = field(default_factory=list)  # edited, or else they would be removed
-    deleted: list[str] = field(default_factory=list)  # by someone, and so not written again
+    kept: list[str] = field(default_factory=list)  # out of date, but edited by someone
+    stranded: list[str] = field(default_factory=list)  # due to be removed, but edited by someone
+    deleted: list[str] = field(default_factory=list)  # deleted by someone, and so not written again
 
 
 @dataclass(frozen=True, slots=True)
 class Keeping:
-    """For files that belong to a post, by its id. They may be its last copy."""
+    """Tells what became of a post, by its id.
+
+    A file may be the last copy of its post, so it is removed only if the post was withdrawn.
+    """
 
     is_stored: Callable[[str], bool] = bool
     is_withdrawn: Callable[[str], bool] = bool
 
 
 class OutputFolder:
-    """Every file of the output is offered in each build; on leaving, the others are removed.
+    """A build offers every file of the output. The others are removed when the block ends.
 
-    A stamp is a digest of all that a file is made from. While it stays, the file is not made.
+    A stamp is a digest of all that a file is made from. While it is unchanged, the file is
+    not rendered again.
     """
 
     def __init__(
@@ -107,7 +111,7 @@ class OutputFolder:
     def needs(
         self, name: str, stamp: str, post: str = "", post_key: str = "", words: int = 0
     ) -> bool:
-        """Offer a file. If this is true, `write` must follow."""
+        """Offer a file, and return whether it is out of date. If it is, `write` must follow."""
         written = self._manifest.files.get(name)
         offer = Written(written.content if written else "", stamp, post, post_key, words)
         self._offered[name] = written if written and written == offer else offer
@@ -126,7 +130,10 @@ class OutputFolder:
     def write_batches(
         self, batches: Iterable[Callable[[], int]], before_forking: Callable[[], None] | None
     ) -> Iterator[int]:
-        """Each writes files that were offered. Yields what they return, in any order."""
+        """Run batches that write offered files, and yield what they return, in any order.
+
+        Many batches are shared among forked processes, unless `before_forking` is None.
+        """
         # A rehearsal may run inside a database transaction, which `before_forking` would end.
         before_forking = None if self._is_rehearsal else before_forking
         remaining = iter(batches)
@@ -151,7 +158,7 @@ class OutputFolder:
             self.changes, self._settled = whole, None
 
     def save(self, name: str, data: bytes, post: str) -> None:
-        """A file that is not offered again, and stays for as long as its post does."""
+        """Write a file that later builds need not offer. It stays for as long as its post does."""
         self._offered[name] = Written("", "saved", post)
         self.write(name, data)
 
@@ -176,7 +183,7 @@ class OutputFolder:
         self._record(name, content, stamp)
 
     def _has_moved_on(self, name: str, content: str) -> bool:
-        """Whether this differs from what feedloom last had for the file."""
+        """Whether this content differs from what feedloom last had for the file."""
         written = self._manifest.files.get(name)
         return not written or written.content != content
 
@@ -187,7 +194,7 @@ class OutputFolder:
     def _record(self, name: str, content: str, stamp: str | None) -> None:
         offer = self._offered[name]
         if stamp in (None, offer.stamp):
-            stamp = offer.stamp  # the same text, held once
+            stamp = offer.stamp  # Sharing one string saves memory in a large build.
         written = Written(content, stamp or "", offer.post, offer.post_key, offer.words)
         if self._settled is not None:
             self._settled[name] = written
@@ -211,14 +218,14 @@ class OutputFolder:
             return
         written = self._manifest.files[name]
         if present is None and written.post_key and written.stamp:
-            return  # its author deleted it, which must hold if its post comes back
+            return  # Its author deleted it, and that must still hold if its post comes back.
         self.forget(name)
         if present is not None:
             self.changes.removed.append(name)
         if self._dry_run:
             return
         self._keep_if_adopted(name)
-        # Noted first, or a build that is killed here would take this for the author's doing.
+        # The journal comes first, or after a kill here the author would seem to have deleted it.
         self._manifest.announce(name, written.content, written.post, written.post_key)
         path.unlink(missing_ok=True)
         with suppress(OSError):

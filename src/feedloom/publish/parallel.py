@@ -19,7 +19,7 @@ _MOST_PROCESSES = 4
 
 
 def can_fork() -> bool:
-    """Another thread's locks would stay locked in the child."""
+    """Whether forking is safe and useful. Another thread's locks would stay locked in a child."""
     return sys.platform == "linux" and threading.active_count() == 1 and _processes() > 1
 
 
@@ -28,7 +28,10 @@ def _processes() -> int:
 
 
 def shared_out(work: Callable[[T], R], jobs: Sequence[T]) -> list[R]:
-    """The results, in any order. This process takes its share, and the others end when it dies."""
+    """Do the jobs in this process and in forked children, and return the results in any order.
+
+    The children stop if this process dies.
+    """
     context = multiprocessing.get_context("fork")
     next_job = context.Value("i", 0)
     parent = os.getpid()
@@ -52,7 +55,7 @@ def shared_out(work: Callable[[T], R], jobs: Sequence[T]) -> list[R]:
         except (FeedloomError, OSError) as error:
             writer.send(error)
 
-    gc.freeze()  # or each child's collector would touch, and so copy, all of the memory
+    gc.freeze()  # Otherwise each child's collector would touch, and so copy, all of the memory.
     helpers = []
     try:
         for _ in range(_processes() - 1):

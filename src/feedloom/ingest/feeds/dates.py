@@ -1,4 +1,4 @@
-"""Dates in any unambiguous spelling, zone or language. One without a zone is taken as UTC."""
+"""Parses dates in any unambiguous spelling, zone or language. No zone means UTC."""
 
 import re
 from contextlib import suppress
@@ -7,7 +7,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-# RFC 822's zones, and India's, which dateparser takes for Israel's.
+# These are RFC 822's zones, and India's, which dateparser would take for Israel's.
 _ZONE_HOURS = {"": 0, "z": 0, "ut": 0, "utc": 0, "gmt": 0, "ist": 5.5} | {
     "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
 }  # fmt: skip
@@ -21,7 +21,7 @@ _DAY_OR_MONTH = re.compile(r"(?<![\d/-])(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]
 _ZONE_NAME = re.compile(r"[ \[]([A-Z][a-z]+/[A-Za-z_/-]+)\]?$")
 _OFFSET = re.compile(r"(?<=:\d\d) ?(?:GMT|UTC?)? ?([+-])(\d\d??):?(\d\d)?Z?(?: \(.*\))?$")
 _SPELLED_ZONE = re.compile(r"(?<=[\dMm] )(?:[A-Z][a-z]+ ){2,3}Time$")
-_FIRST_BELIEVABLE_YEAR = 1971  # earlier dates are placeholders: the epoch, year 1
+_FIRST_BELIEVABLE_YEAR = 1971  # Earlier dates are placeholders, such as the epoch or year 1.
 _LONGEST = 100
 
 
@@ -41,7 +41,7 @@ def parse_date(text: str, language: str = "") -> datetime | None:
 
 
 def _plain_offset(offset: re.Match[str]) -> str:
-    """dateparser would take the 1 of "+1" for a month."""
+    """Write an offset as +hhmm, since dateparser would take the 1 of "+1" for a month."""
     return f" {offset[1]}{int(offset[2]):02}{offset[3] or '00'}"
 
 

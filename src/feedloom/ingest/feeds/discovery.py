@@ -1,4 +1,4 @@
-"""Finds the posts feed of a web page."""
+"""Finds the feed of posts that a web page links to."""
 
 import re
 from urllib.parse import urljoin, urlsplit
@@ -38,7 +38,7 @@ def read_page(html: str, url: str) -> Page:
 
 
 def _feeds(page: LexborHTMLParser, url: str, base: str) -> tuple[str, ...]:
-    """Best first, and none that is for comments."""
+    """Return the page's feeds, best first, without the feeds of comments."""
     section = urljoin(url, urlsplit(url).path.rstrip("/") + "/")
     feeds = _links(list(filter(_is_feed_link, page.css("link[href]"))), base, section)
     if not feeds:
@@ -52,7 +52,7 @@ def _feeds(page: LexborHTMLParser, url: str, base: str) -> tuple[str, ...]:
     # A blog may be called "No Comments", so a title only counts against a feed if others are left.
     links = [link for link, title in feeds.items() if not _COMMENTS_TITLE.search(title)]
     links = links or list(feeds)[:1]
-    # A section's page means the section's feed. Below a single post there are only comments.
+    # A section's page prefers that section's feed. A feed below a single post is for its comments.
     if page.css_first("body.single, body.page") is None:
         links.sort(key=lambda link: not link.startswith(section) or urlsplit(section).path == "/")
     return tuple(links)

@@ -36,7 +36,7 @@ _NO_TAG = {"", "uncategorized", "uncategorised"}
 
 
 def normalise(document: Document, known_digests: frozenset[str]) -> Feed:
-    """Entries that are known already are not cleaned again."""
+    """Turn a document into a feed. An entry whose digest is known is not cleaned again."""
     blog = _blog(document.blog)
     platform = platform_named(blog.platform)
     entries = {
@@ -116,7 +116,7 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
 
 
 def _is_picture(link: str) -> bool:
-    """An inline one that is tiny is a placeholder, and a large one would weigh every list down."""
+    """A tiny inline image is a placeholder, and a large one would weigh every list down."""
     return link.startswith("http") or _LEAST_INLINE_PICTURE < len(link) < limits.URL_CHARACTERS
 
 

@@ -1,4 +1,4 @@
-"""What a parser process is asked, and what it answers."""
+"""The messages between the parser pool and its processes: a Job, and a Reading in answer."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,9 +14,10 @@ class Job:
     url: str  # Relative links are resolved against it. Only `confidences` hide a token in its path.
     content_type: str = ""
     known_digests: frozenset[str] = frozenset()
-    confidences: dict[str, str] = field(default_factory=dict)
-    kind: Literal["feed", "article", "record"] = "feed"  # a post's page, or an API's record of it
-    platform: str = ""  # of an article or record
+    confidences: dict[str, str] = field(default_factory=dict)  # secrets, with what replaces each
+    # An article is a post's own web page, and a record is a post as a platform's API gives it.
+    kind: Literal["feed", "article", "record"] = "feed"
+    platform: str = ""  # the platform that an article or record comes from
 
 
 @dataclass(frozen=True, slots=True)

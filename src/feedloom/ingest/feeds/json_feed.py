@@ -1,4 +1,4 @@
-"""JSON Feed 1.0 and 1.1."""
+"""Reads JSON Feed 1.0 and 1.1."""
 
 import json
 from typing import Any

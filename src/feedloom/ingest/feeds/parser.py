@@ -1,4 +1,4 @@
-"""From the bytes of a response to a normalised feed."""
+"""Turns the bytes of a response into a feed, or into the reason why they are none."""
 
 import json
 import re
@@ -19,7 +19,7 @@ from feedloom.ingest.feeds.json_feed import read_json_feed
 from feedloom.ingest.feeds.xml_feed import read_xml_feed
 from feedloom.ingest.html.articles import read_article
 
-# A server's warning may come first, in bold.
+# A server may print a warning, in bold, before the JSON.
 _JSON = re.compile(r'(?:[^<{]|</?br? ?/?>){0,2000}+(?=\{\s*")')
 _HTML = re.compile(r"(?i)<(!doctype\s+html|html|head|body|title|link|meta|div|p|h1|a)[\s>]")
 
@@ -35,7 +35,7 @@ def read(job: Job) -> Reading:
         return Reading(problem=error.reason)
     if document is not None:
         feed = normalise(document, job.known_digests)
-        if MASK in feed.next_url:  # this is followed, and never shown
+        if MASK in feed.next_url:  # It needs its secret to be fetched, and is never shown.
             feed = replace(feed, next_url=(read_document(text, job.url) or document).next_url)
         return Reading(feed=feed)
     if _HTML.search(text):

@@ -1,4 +1,7 @@
-"""RSS 0.9 to 2.0 and Atom 0.3 and 1.0. Each borrows the other's elements, so one mapping serves."""
+"""Reads RSS 0.9 to 2.0 and Atom 0.3 and 1.0.
+
+Each format borrows the other's elements, so one mapping serves both.
+"""
 
 import re
 
@@ -24,13 +27,13 @@ _DATES = (
 )
 _FULL_TEXTS = ("content:encoded", "content", "atom:content", "xhtml:body", "body", "fulltext")
 _SUMMARIES = ("description", "summary", "atom:summary", "dc:description", "itunes:summary")
-# A page may quote a feed. But some servers wrap a real one in a bare <html><body>.
+# A web page may quote a feed and is still none. But some servers wrap a real feed in <html><body>.
 _WEB_PAGE = re.compile(
     r"(?:\s*<(?:\?xml|!doctype\s+html)[^>]*>)*+\s*(?:<html[^>]*+>(?!\s*<body>\s*(?:<\?xml[^>]*>\s*)?<(?:rss|feed|rdf))|<head)",
     re.IGNORECASE,
 )
 _END = re.compile(r"(?i)</(\w+:)?(channel|rss|feed|rdf)\s*>")
-_LONGEST_TRAILER = 8000  # caches sign their work with a comment after the end
+_LONGEST_TRAILER = 8000  # Caching plugins add a comment after the end of the feed.
 
 
 def read_xml_feed(text: str, url: str) -> Document | None:
@@ -123,7 +126,7 @@ def read_entry(item: Fields, base: str, is_atom: bool) -> Entry:
 def _title(fields: Fields, is_atom: bool) -> str:
     for element in fields.all("title", "dc:title", "atom:title"):
         if is_atom and element.get("type") is None and not len(element):
-            # Text by default, so its angle brackets are words. Its entities are still a slip.
+            # An Atom title is text by default, so angle brackets stay. Entities are still decoded.
             return unescape(text_of(element))
         if title := label_of(element):
             return title
@@ -184,7 +187,7 @@ def _date(element: Element) -> str:
 
 
 def _tag(element: Element) -> str:
-    if element.get("scheme", "").endswith("#kind"):  # Blogger's "this is a post"
+    if element.get("scheme", "").endswith("#kind"):  # This is how Blogger says "this is a post".
         return ""
     return label(element.get("label") or element.get("term") or text_of(element))
 

@@ -34,7 +34,7 @@ _VOID = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "source",
 
 @lru_cache(maxsize=2048)
 def _name(tag: str, prefix: str | None, own: str) -> str:
-    """Such as "dc:creator". The names of the format itself, `own`, have no prefix."""
+    """Return a name such as "dc:creator". Names in the feed's `own` format have no prefix."""
     namespace, _, local = tag.lower().rpartition("}")
     address = namespace.partition("://")[2].removeprefix("www.").rstrip("/#")
     prefix = _PREFIXES.get(address, (prefix or "").lower())
@@ -68,7 +68,7 @@ class Fields:
 
 
 def attribute(element: Element, *names: str) -> str:
-    """The first of these attributes, in any namespace and letter case."""
+    """Return the first of these attributes that is there, in any namespace and letter case."""
     values = {key.rpartition("}")[2].rpartition(":")[2].lower(): v for key, v in element.items()}
     return next((values[name].strip() for name in names if name in values), "")
 
@@ -103,7 +103,7 @@ def _from_base64(text: str) -> str:
 
 
 def _inner_html(element: Element) -> str:
-    """XHTML as HTML, in which a prefix hides a tag and <a/> never ends."""
+    """Write XHTML as HTML, where a prefix would hide a tag and <a/> would never end."""
     parts = []
     for event, node in etree.iterwalk(element, events=("start", "end")):
         name = str(node.tag).rpartition("}")[2].rpartition(":")[2]
@@ -120,7 +120,7 @@ def _inner_html(element: Element) -> str:
 
 
 def base_of(element: Element, document_url: str) -> str:
-    """What xml:base makes of the document's address here; '' where there is none."""
+    """Return the base address that xml:base gives this element, or '' if there is none."""
     if element.base is None:
         return ""
     try:

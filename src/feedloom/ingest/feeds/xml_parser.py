@@ -14,7 +14,7 @@ _ITEM_END = re.compile(r"</(?:[\w.-]+:)?(?:item|entry)\s*>")
 
 
 def parse_xml(text: str, *roots: str) -> Element | None:
-    """The first element with one of these names. What stands around it is ignored."""
+    """Parse the first element that has one of these names, and ignore the text around it."""
     opening = re.compile(
         rf"<!--.*?(?:-->|\Z)|<(script|textarea)\b.*?(?:</\1|\Z)"
         rf"|<((?:[\w.-]{{1,30}}:)?(?:{'|'.join(roots)}))[\s>/]",
@@ -46,7 +46,7 @@ def _parser(recover: bool) -> etree.XMLParser:
 
 
 def _complete_items(text: str) -> str:
-    """Of a document that breaks off. Half a post would replace the whole one that is stored."""
+    """Cut a truncated document after its last whole item, or half a post would be stored."""
     end = max((found.end() for found in _ITEM_END.finditer(text)), default=0)
     if not end and re.search(r"<(item|entry)[\s>]", text):
         raise SourceError(because("feed_breaks_off"))
@@ -54,11 +54,11 @@ def _complete_items(text: str) -> str:
 
 
 def _recover(text: str) -> Element:
-    """What is left for recover mode are undeclared prefixes."""
+    """Parse repaired XML. Recover mode is still needed, for undeclared prefixes."""
     parser = _parser(recover=True)
     try:
         root = etree.fromstring(text.encode(), parser)
-    except etree.XMLSyntaxError:  # mending has left nothing
+    except etree.XMLSyntaxError:  # The repair has left nothing.
         root = None
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise SourceError(because("xml_too_deep"))

@@ -66,7 +66,7 @@ def _quote_markup(field: re.Match[str]) -> str:
 @dataclass(slots=True)
 class _Open:
     name: str
-    text_at: int  # the piece that holds the text after its start tag
+    text_at: int  # the index of the piece that holds the text after its start tag
 
 
 def _balanced(text: str) -> str:
@@ -79,7 +79,7 @@ def _balanced(text: str) -> str:
             counts[inner.name] -= 1
             if inner.name in (*_ITEMS, "channel"):
                 pieces.append(f"</{inner.name}>")
-            else:  # never closed, so it holds its own text and none of the elements after it
+            else:  # It was never closed, so it holds its own text and no later element.
                 pieces[inner.text_at] += f"</{inner.name}>"
         counts[name] -= 1
         pieces.append(f"</{name}>")

@@ -1,4 +1,4 @@
-"""The post in its own web page."""
+"""Extracts a post from its own web page."""
 
 import json
 import re
@@ -18,11 +18,11 @@ _PAYWALL = re.compile(
     r"(?i)(post|story|article) is (only )?for (paying|paid) (subscribers|members)"
     r"|subscribe to (keep|continue) reading"
 )
-_CODE_MARK = "This paragraph holds the place of code block number {} of the article."
+_CODE_PLACEHOLDER = "This paragraph holds the place of code block number {} of the article."
 
 
 def hackernoon_story(html: str, url: str) -> tuple[Entry, str] | None:
-    """The story in the page's data, and its author's handle."""
+    """Return the story in a Hackernoon page's data with its author's handle, or None."""
     if "__NEXT_DATA__" not in html or too_deep(html):
         return None
     page = LexborHTMLParser(html)
@@ -51,13 +51,16 @@ def _meta(page: LexborHTMLParser, selector: str, attribute: str) -> str:
 
 
 def _set_code_aside(page: LexborHTMLParser) -> dict[str, str]:
-    """The extractor would indent it anew. Returns the blocks, by the words left in their place."""
+    """Swap each code block for a placeholder, since the extractor would change its indentation.
+
+    Return the blocks by their placeholders.
+    """
     blocks: dict[str, str] = {}
     for block in page.css("pre:not(pre pre)"):
-        mark = _CODE_MARK.format(len(blocks))
-        blocks[mark] = block.html or ""
+        placeholder = _CODE_PLACEHOLDER.format(len(blocks))
+        blocks[placeholder] = block.html or ""
         paragraph = page.create_node("p")
-        paragraph.insert_child(mark)
+        paragraph.insert_child(placeholder)
         block.replace_with(paragraph)
     return blocks
 
@@ -86,8 +89,8 @@ def read_article(html: str, url: str) -> Entry:
         raise SourceError(because("no_article"))
     if _NOT_FREE.search(html) or _PAYWALL.search(text[-600:]):
         raise SourceError(because("paywalled"))
-    for mark, block in blocks.items():
-        text = text.replace(f"<p>{mark}</p>", mark).replace(mark, block)
+    for placeholder, block in blocks.items():
+        text = text.replace(f"<p>{placeholder}</p>", placeholder).replace(placeholder, block)
     heading = page.css_first("article h1, main h1") or page.css_first("h1")
     return Entry(
         link=url,

@@ -28,7 +28,7 @@ _FOOTER = re.compile(
 _TEASER_LINK = re.compile(
     r"(?i)(read (all|more|the (full|whole|rest)\b.*)|continue reading\b.*)\W*"
 )
-# Signs of a footer or a teaser's link. Looking for these costs far less than parsing.
+# These words suggest a footer or a teaser's link. Looking for them costs far less than parsing.
 _LAST_WORDS = (
     *("originally", "first on", "first appeared", "first pub", "first posted"),
     *("read all", "read more", "read the", "continue r"),
@@ -63,7 +63,7 @@ def declutter(entry: Entry, platform: Platform) -> Entry:
 
 
 def _repeats_title(entry: Entry) -> bool:
-    """Cheaply, and with false alarms."""
+    """Guess without parsing whether the text opens with its title. False alarms are harmless."""
     if not _HEADING_FIRST.match(entry.html):
         return False
     word = max(re.findall(r"\w+", entry.title), key=len, default="")
@@ -78,7 +78,7 @@ def _remove(body: LexborNode, selectors: str) -> bool:
 
 
 def _last_paragraph(body: LexborNode) -> LexborNode | None:
-    """If no words come after it."""
+    """Return the last paragraph with words, unless other words come after it."""
     last = next((p for p in reversed(body.css("p")) if p.text().strip()), None)
     return last if last and body.text().rstrip().endswith(last.text().strip()) else None
 
@@ -97,7 +97,7 @@ def _remove_teaser_link(body: LexborNode, entry: Entry) -> bool:
 
 
 def _remove_footers(body: LexborNode, entry: Entry) -> str:
-    """Returns the original's link, if one of them gives it."""
+    """Remove "originally published" footers. Return the original's link if one gives it."""
     canonical = ""
     while (footer := _last_paragraph(body)) and len(
         text := " ".join(footer.text().split())
@@ -153,6 +153,7 @@ def _link_scripted_embeds(body: LexborNode) -> None:
 
 
 def _join_code(body: LexborNode) -> None:
+    """Join the code blocks that a platform has split at blank lines."""
     for block in reversed(body.css("pre + pre")):
         before = neighbour(block, "prev")
         # Blocks that name a language come from the newer editor, which does not split them.

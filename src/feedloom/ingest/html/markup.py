@@ -1,4 +1,4 @@
-"""Between plain text and HTML, for fields that feeds fill with either."""
+"""Converts between plain text and HTML, for the fields that feeds fill with either."""
 
 import html
 import re
@@ -20,7 +20,7 @@ _LONGEST_LABEL = 10_000
 
 
 def unescape(text: str) -> str:
-    """Unlike `html.unescape`, leaves "?a=1&copy=2" alone."""
+    """Decode entities. Unlike `html.unescape`, this leaves "?a=1&copy=2" alone."""
 
     def character(found: re.Match[str]) -> str:
         return html.unescape(found[0]) if found[1][0] == "#" else html5.get(found[0][1:], found[0])
@@ -29,7 +29,7 @@ def unescape(text: str) -> str:
 
 
 def _joined(halves: re.Match[str]) -> str:
-    """An emoji, written as JavaScript counts it."""
+    """Join two UTF-16 surrogates, which is how some feeds write an emoji."""
     high, low = int(halves[1]) - 0xD800, int(halves[2]) - 0xDC00
     return (
         chr(0x10000 + (high << 10) + low)
@@ -39,7 +39,7 @@ def _joined(halves: re.Match[str]) -> str:
 
 
 def label(text: str) -> str:
-    """A title or name that may be HTML, or text such as "List<T>", as plain text.
+    """Return the plain text of a title or name, which may be HTML or text such as "List<T>".
 
     Only a tag that is closed again counts as markup.
     """
@@ -53,13 +53,13 @@ def label(text: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """Plain text as HTML."""
+    """Turn plain text into HTML paragraphs."""
     blocks = _BLANK_LINE.split(html.escape(text.strip(), quote=False))
     return "".join("<p>{}</p>".format(block.replace("\n", "<br>")) for block in blocks if block)
 
 
 def loose_html(text: str) -> str:
-    """A field that should be HTML, but is often typed as text with blank lines."""
+    """Return HTML for a field that should hold it, but is often text with blank lines."""
     if _BLOCK_TAG.search(text):
         return text
     if not _ANY_TAG.search(text):

@@ -11,7 +11,7 @@ _CROWDED_TAG = re.compile(
     rf"""<[a-zA-Z][^\s/<>]*+(?:[\s/]*+{_NAME_OR_VALUE}){{{limits.ATTRIBUTES * 2}}}"""
 )
 _SHORT = 20_000
-# Tags that are void, or that the next of their kind closes.
+# These tags add no depth: they are void, or the next one of their kind closes them.
 _FLAT = frozenset(
     """area base br col embed hr img input link meta param source track wbr a dd dt li option p
     tbody td tfoot th thead tr""".split()

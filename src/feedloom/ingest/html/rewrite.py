@@ -40,7 +40,8 @@ _PLAYERS = (
     (r"//player\.vimeo\.com/video/(\d+)", "https://vimeo.com/"),
     (r"//gist\.github\.com/([\w/-]+)\.js", "https://gist.github.com/"),
 )
-_WRAPPERS = 10  # around a code block with line numbers, the outermost names the language
+# A code block with line numbers has up to this many wrappers, and the outermost names its language.
+_WRAPPERS = 10
 _ALIAS = re.compile(r"<(/?)(main|amp-img)(?=[\s>])")
 _UNSEEN = (
     '[hidden], [style*="display:none"], [style*="display: none"], .katex-html, .feedflare, '
@@ -59,7 +60,7 @@ _WORK = re.compile(
 
 
 def rewrite(html: str, base: str) -> str:
-    """The result is still unsafe, and its links still relative."""
+    """Rewrite a post's HTML. The result is still unsafe, and its links may still be relative."""
     return rewrite_tree(html, base) if _WORK.search(html) else html
 
 
@@ -74,7 +75,7 @@ def rewrite_tree(html: str, base: str) -> str:
     body = parsed(html)
     tree = body.parser
     _settle_noscript(body)
-    # Last first, so that nothing is visited after the element around it has gone.
+    # Go backwards, so that nothing is visited after the element around it has gone.
     for node in reversed(list(dict.fromkeys(body.css(_UNSEEN)))):
         if node.tag not in ("img", "body"):
             node.decompose()
@@ -195,7 +196,7 @@ def _outwards(node: LexborNode) -> Iterator[LexborNode]:
 
 
 def _unwrap_code_table(table: LexborNode) -> None:
-    """A table that only stood to hold line numbers beside a code block."""
+    """Replace a table by its code block, if it was only there to hold line numbers."""
     cell = table.css_first("tbody > tr:only-child > td:only-of-type")
     if cell and (code := cell.css_first("pre")) and code.text().strip() == table.text().strip():
         table.replace_with(code)

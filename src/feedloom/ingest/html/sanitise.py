@@ -45,7 +45,7 @@ _ATTRIBUTES = {
 _OTHER_SCHEMES = ("mailto", "tel", "ftp", "gemini", "gopher", "irc", "xmpp")
 _KEPT_AS_THEY_ARE = (*(f"{scheme}:" for scheme in _OTHER_SCHEMES), f"#{ID_PREFIX}")
 _LANGUAGE = re.compile(r"language-[\w+#-]+")
-_base: ContextVar[str] = ContextVar("base")  # nh3's callback takes no arguments of ours
+_base: ContextVar[str] = ContextVar("base")  # The callback of nh3 takes no arguments of ours.
 
 
 def _attribute(tag: str, name: str, value: str) -> str | None:
@@ -86,9 +86,9 @@ class Body:
 
 
 def clean(posts: Iterable[tuple[str, str]]) -> list[Body]:
-    """Takes the HTML of each post, with the base of its links.
+    """Rewrite and sanitise posts, each given as its HTML and the base address of its links.
 
-    Step by step rather than post by post: each step's code then stays in the processor's cache.
+    Each step runs over all the posts in turn, so that its code stays in the processor's cache.
     """
     ready = [(_flat(html) if too_deep(html) else rewrite(html, base), base) for html, base in posts]
     sanitised = [_sanitise(html, base) for html, base in ready]

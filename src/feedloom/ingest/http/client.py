@@ -42,7 +42,7 @@ class Request:
     login: str = ""  # a URL whose user:password@ is sent to that URL's host
     etag: str = ""
     last_modified: str = ""
-    validated_url: str = ""  # where the two came from
+    validated_url: str = ""  # the URL that gave `etag` and `last_modified`
     accept: str = _ACCEPT
     most_bytes: int = limits.RESPONSE_BYTES
 
@@ -57,7 +57,7 @@ class Response:
     last_modified: str
     max_age_seconds: int
     location: str
-    moved: bool = False  # there were redirects, and all were permanent
+    moved: bool = False  # There were redirects, and all were permanent.
 
 
 class Client:
@@ -84,7 +84,7 @@ class Client:
             ),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=None),
-            max_field_size=64 * 1024,  # some security policies are that long
+            max_field_size=64 * 1024,  # Some security policy headers are that long.
         )
 
     def configure(self, site: Site) -> None:
@@ -101,7 +101,10 @@ class Client:
     async def get(
         self, request: Request, vet: Callable[[URL], Awaitable[None]] | None = None
     ) -> Response:
-        """A 2xx or 304 response, else SourceError or Paused. `vet` sees each address first."""
+        """Follow redirects to a successful or 304 response, or raise SourceError or Paused.
+
+        `vet` is called with each address before it is requested, and may refuse it by raising.
+        """
         url = _next_url(URL(), request.url)
         seconds_left = self._timeout.total_seconds()
         permanent = True
@@ -126,7 +129,7 @@ class Client:
     async def _hop(
         self, url: URL, headers: dict[str, str], limit: float, most_bytes: int
     ) -> tuple[Response, float]:
-        """One request, and the seconds that it took. Waiting for its turn does not count."""
+        """Make one request. Also return the seconds that it took, less the wait for its turn."""
         # A hundred servers may each send all that is allowed, so a large body waits on disk.
         with SpooledTemporaryFile(_BYTES_IN_MEMORY) as body:
             response, seconds = await self._download(url, headers, limit, most_bytes, body)
@@ -185,7 +188,7 @@ def _next_url(current: URL, reference: str) -> URL:
 
 def _headers(request: Request, url: URL, hops: int) -> dict[str, str]:
     headers = {"Accept": request.accept}
-    # A date from one document says nothing about another that a redirect now leads to.
+    # One document's validators say nothing about another that a redirect now leads to.
     if hops == 0 or str(url.with_query(None)) == request.validated_url.partition("?")[0]:
         validators = {"If-None-Match": request.etag, "If-Modified-Since": request.last_modified}
         for name, value in validators.items():

@@ -7,12 +7,12 @@ from typing import Any
 
 # NAT64, and the old "compatible" and "translated" forms, hold an IPv4 address in the last bits.
 _CARRIERS = tuple(map(ip_network, ("64:ff9b::/96", "::/96", "::ffff:0:0:0/96")))
-# Not global, though some Python versions say so.
+# These networks are not global, though some Python versions say that they are.
 _LOCAL = tuple(map(ip_network, ("192.0.0.0/24", "64:ff9b:1::/48", "fec0::/10")))
 
 
 class PrivateAddress(OSError):
-    """Its text is always the same, or aiohttp would fold several into one plain OSError."""
+    """The guard refused. The text never varies, or aiohttp would merge several into an OSError."""
 
     def __init__(self, address: str) -> None:
         super().__init__("private address")
@@ -33,7 +33,7 @@ class Guard:
         )
 
     def open_socket(self, info: tuple[int, int, int, str, tuple[Any, ...]]) -> socket.socket:
-        """Checked at connect time: IP literals skip the resolver, and DNS answers change."""
+        """Check the address when connecting, since IP literals skip DNS and its answers change."""
         family, kind, protocol, _, (address, *_) = info
         if not self.permits(address):
             raise PrivateAddress(address)

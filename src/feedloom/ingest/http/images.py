@@ -12,7 +12,7 @@ from feedloom.domain.records import Download
 from feedloom.ingest.http.client import Client, Request
 from feedloom.ingest.http.politeness import Paused, Politeness
 
-# By content, since a server's word is no guard, and a file that is cut off stops Astro's build.
+# A picture's kind is read from its bytes: a server may lie, and a truncated file stops Astro.
 # SVG is not here: it can hold scripts.
 _KINDS = {
     ".png": rb"\x89PNG\r\n.{6}IHDR.*IEND",
@@ -31,7 +31,7 @@ def download_images(
     submitted: bool,
     take: Callable[[Download], None],
 ) -> dict[str, datetime]:
-    """Each is handed to `take` as it arrives. Returns the pauses, with any that were asked for."""
+    """Hand each download to `take` as it arrives. Return `pauses` with any new ones added."""
     politeness = Politeness(pauses)
 
     async def download_all() -> None:

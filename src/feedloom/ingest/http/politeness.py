@@ -1,4 +1,4 @@
-"""How hard a server is pressed: few requests at once, spaced, and none while it asks for rest."""
+"""Limits the requests to a domain: few at once, spaced out, and none while it asks for a pause."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -32,7 +32,7 @@ def domain_of(host: str) -> str:
 
 
 def retry_time(retry_after: str, now: datetime) -> datetime | None:
-    """When a Retry-After header, in seconds or as a date, lets us come back."""
+    """Return when a Retry-After header, in seconds or as a date, lets us come back."""
     try:
         if retry_after.strip().isdecimal():
             wait = timedelta(seconds=min(int(retry_after), LONGEST_PAUSE.total_seconds()))
@@ -45,10 +45,13 @@ def retry_time(retry_after: str, now: datetime) -> datetime | None:
 
 
 class Paused(Exception):
-    """The host has asked, with Retry-After, to be left alone, so it was not asked."""
+    """No request was made, since the host has asked with Retry-After to be left alone."""
 
     def after_a_request(self) -> SourceError:
-        """The source's own server was asked, so the poll must count, or it would be asked again."""
+        """Turn a pause that was met after an earlier request into a failure.
+
+        The poll must then count, or the source's own server would be asked again at once.
+        """
         return SourceError(because("leads_to_paused_host", host=str(self)))
 
 
@@ -76,7 +79,10 @@ class Politeness:
     async def turn(
         self, host: str, start: AbstractAsyncContextManager[None]
     ) -> AsyncIterator[None]:
-        """`start` is what else a request waits for. It comes last, to hold up no other domain."""
+        """Wait until the host's domain may be asked, and hold one of its places.
+
+        `start` is what else the request waits for. It is entered last, to hold up no other domain.
+        """
         domain = self._domains.setdefault(domain_of(host), _Domain())
         async with domain.places, AsyncExitStack() as stack:
             async with domain.starting:

@@ -1,4 +1,4 @@
-"""Requests for web pages, which robots.txt governs as it does not govern feeds."""
+"""Requests web pages as robots.txt allows. Feeds are not subject to it."""
 
 import asyncio
 import time
@@ -12,11 +12,11 @@ from feedloom.ingest.http.client import Client, Request, Response
 
 _AGENT = "feedloom"
 _LONGEST_DELAY_SECONDS = 60
-_MOST_BYTES = 500 * 1024  # what RFC 9309 asks a crawler to read
+_MOST_BYTES = 500 * 1024  # RFC 9309 asks a crawler to read this much.
 
 
 class Forbidden(SourceError):
-    pass
+    """A host's robots.txt does not let us fetch the page."""
 
 
 class Robots:

@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(r'[\s"]+|[,;]+(?=[A-Z\s"]|https?://|[^/?=&,;]*\s|$)')
 @dataclass
 class Blogroll:
     subscriptions: list[Subscription] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)  # each of a feed that is skipped
+    problems: list[str] = field(default_factory=list)  # one for each feed that is skipped
     not_carried: list[str] = field(default_factory=list)
 
     def add(self, subscription: Subscription, place: str) -> None:
@@ -74,7 +74,7 @@ def _escaped(value: re.Match[str]) -> str:
 
 
 def _addresses(line: str) -> list[str]:
-    """A line may go on with a name, as a spreadsheet's does, with tags, or with a comment."""
+    """Return the addresses on a line, which may also hold a name, tags or a comment."""
     line = re.split(r"(?:^|\s)#", line)[0].strip()
     words = [word for word in _SEPARATOR.split(line) if word]
     return [word for word in words if "://" in word] or words[:1]

@@ -1,4 +1,4 @@
-"""What every kind of export is read into, and the files of one that has several."""
+"""The record that every kind of export is read into, and access to the files in a zip."""
 
 import zipfile
 import zlib
@@ -19,11 +19,10 @@ from feedloom.domain.records import Blog
 @dataclass
 class Export:
     blog: Blog
-    addresses: tuple[str, ...]  # by which its source may be known, best first
-    entries: Callable[[str], Iterable[Entry]]  # takes the address of the source's feed
-    left_out: dict[str, list[str]] = field(
-        default_factory=lambda: defaultdict(list)
-    )  # titles, by why
+    addresses: tuple[str, ...]  # those that its source may have, best first
+    entries: Callable[[str], Iterable[Entry]]  # It takes the address of the source's feed.
+    # The titles of what is not imported are listed under its kind, such as "draft".
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
 def read_whole(stream: IO[bytes], name: object) -> bytes:

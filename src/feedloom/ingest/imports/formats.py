@@ -17,7 +17,7 @@ from feedloom.ingest.imports.wordpress import is_wordpress_export, read_wordpres
 
 
 def open_export(path: Path) -> Export | None:
-    """None if the file holds no posts, as a list of blogs does not."""
+    """Return the export in a file or folder, or None if it is none, such as a list of blogs."""
     if path.is_dir():
         return _several(Files(path))
     with path.open("rb") as stream:

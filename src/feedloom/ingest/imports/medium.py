@@ -1,4 +1,4 @@
-"""Medium's export: an HTML file for each post, draft and response."""
+"""Reads Medium's export, which has an HTML file for each post, draft and response."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -59,7 +59,7 @@ def _entry(page: LexborHTMLParser) -> Entry:
         words = fold(heading.text())
         if words == fold(title) or words in (fold(p.text()) for p in page.css(".graf--p")):
             heading.decompose()
-    # Code's lines end in <br>, so in a file that was tidied, line breaks are not its own.
+    # Medium ends lines of code with <br>, so any other line breaks come from reformatting the file.
     for block in page.css("pre:has(> code)"):
         if block.first_child and block.first_child.is_empty_text_node:
             block.inner_html = re.sub(r"^ +|\n *", "", block.inner_html or "")
@@ -77,7 +77,7 @@ def _entry(page: LexborHTMLParser) -> Entry:
 
 
 def _is_response(page: LexborHTMLParser) -> bool:
-    """Nothing marks one. But it has only paragraphs, and its first words serve as its title."""
+    """Recognise a response, which has only paragraphs, and its first words for a title."""
     if page.css_first("[data-field=subtitle], .graf--title, .graf--h3, .graf--h4, .graf--figure"):
         return False
     opening = fold(_value(page, "section[data-field=body]")[:1000])

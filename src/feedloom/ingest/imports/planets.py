@@ -20,7 +20,7 @@ _FILTERS = re.compile(r"filters?|includes?|excludes?")
 
 @dataclass
 class Planet:
-    blogs: list[tuple[Subscription, int]] = field(default_factory=list)  # each with its line
+    blogs: list[tuple[Subscription, int]] = field(default_factory=list)  # each with its line number
     not_carried: list[str] = field(default_factory=list)
 
 

@@ -1,4 +1,4 @@
-"""Substack's export: posts.csv, and an HTML file for each row. It does not say whose blog it is."""
+"""Reads Substack's export: posts.csv and an HTML file for each row. It does not name its blog."""
 
 import csv
 import io

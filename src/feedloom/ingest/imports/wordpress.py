@@ -1,4 +1,4 @@
-"""WordPress's export (WXR). It reaches hundreds of megabytes, so it is read item by item."""
+"""Reads WordPress's export (WXR) item by item, since it can reach hundreds of megabytes."""
 
 import html
 import re
@@ -78,7 +78,7 @@ def read_wordpress(path: Path) -> Export:
 
 
 def _pieces(path: Path) -> Iterator[str]:
-    """What stands before the first item, and then each item."""
+    """Yield the text before the first item, and then each item."""
     text = ""
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
         while chunk := stream.read(_CHUNK_CHARACTERS):
@@ -118,7 +118,7 @@ def _entry(item: Fields, home: str, names: dict[str, str]) -> Entry:
 
 
 def _rendered(body: str) -> str:
-    """As WordPress shows it: the classic editor stores shortcodes, and blank lines for <p>."""
+    """Render a body as WordPress would. Its classic editor stores shortcodes and no <p> tags."""
     body = _EMBED.sub(r'<a href="\1">\1</a>', _CAPTION.sub(_figure, _CODE.sub(_code, body)))
     if "<!-- wp:" in body:
         return body
@@ -135,7 +135,7 @@ def _paragraph(block: str) -> str:
 
 
 def _code(found: re.Match[str]) -> str:
-    """Its brackets become entities, so that nothing in it is taken for a shortcode."""
+    """Render a code block with entities for brackets, so that it holds no shortcode."""
     if not found[1]:
         return found[0].replace("[", "&#91;")
     named = re.search(r"""lang\w*=["']?([\w+#-]+)""", found[2])

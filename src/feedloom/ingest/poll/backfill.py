@@ -25,7 +25,7 @@ _PAST_THE_END = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 @dataclass(frozen=True, slots=True)
 class Step:
     items: tuple[Item | str, ...]
-    resume_at: str  # the page to read next; empty at the end
+    resume_at: str  # the page to read next, or empty at the end
     why_ended: str = ""
     ends_page: bool = True
     skipped: str = ""  # a post that cannot be read, and why
@@ -105,7 +105,7 @@ class History:
                     else json.dumps(post.record).encode()
                 )
             except SourceError as error:
-                if error.status in _PAST_THE_END:  # deleted since the list was made
+                if error.status in _PAST_THE_END:  # The post was deleted since the list was made.
                     continue
                 raise
             reading = await self._visit.read_record(body, self._platform.name)
@@ -115,13 +115,13 @@ class History:
                 yield Step(reading.feed.items, url, ends_page=False)
         yield Step((), following)
 
-    def _any_new(self, marks: set[str]) -> bool:
-        new = not marks <= self._seen
-        self._seen |= marks
+    def _any_new(self, identities: set[str]) -> bool:
+        new = not identities <= self._seen
+        self._seen |= identities
         return new
 
     async def _get(self, url: str) -> Response:
-        """Waits out a short Retry-After."""
+        """Request a page, and wait and try again if the server asks for a short pause."""
         api = self._platform.api
         if api and self._platform.serves(host_of(url)):
             await asyncio.sleep(api.seconds_between)

@@ -47,7 +47,10 @@ class Crawler:
 
     @asynccontextmanager
     async def poll(self, source: Source, started_at: datetime) -> AsyncIterator[Outcome | None]:
-        """The outcome, or None if the host is paused. Store it before leaving the block."""
+        """Yield a poll's outcome, or None if the host is paused.
+
+        Store it before leaving the block, since its bytes count towards the backlog until then.
+        """
         outcome: Outcome | None
         with self.visit(source) as visit:
             poll = FeedPoll(visit, started_at)

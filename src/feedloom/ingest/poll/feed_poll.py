@@ -1,4 +1,4 @@
-"""One poll of a source: requests its feed, or finds the feed first."""
+"""Polls one source: requests its feed, after finding that if it is not yet known."""
 
 import re
 from collections.abc import Sequence
@@ -73,7 +73,10 @@ class FeedPoll:
         )
 
     def _is_one_authors(self) -> bool:
-        """For an unknown name a platform may send its front page, which has its own feed."""
+        """Whether the address is one author's feed on a platform.
+
+        For an unknown author a platform may send its front page, whose feed must not be taken.
+        """
         return bool(recognise("", self.address).handle) and "/feed" in self.address
 
     async def _revisit(self, last: Polling) -> Outcome:
@@ -89,6 +92,7 @@ class FeedPoll:
         return self._success(last.fetch_url, response, reading.require_feed())
 
     async def _refind(self) -> Outcome | None:
+        """Look for a vanished feed's successor at the given address and on the home page."""
         if self._is_one_authors():
             return None
         lost = link_key(self.source.polling.fetch_url)

@@ -1,4 +1,4 @@
-"""Parsing on all cores, in processes that start when there is work for them.
+"""Parses on all cores, in processes that start when there is work for them.
 
 Unlike a ProcessPoolExecutor's, each process has one job at a time and can be killed. So a
 document that crashes a parser, or keeps it busy, fails its own source and no other.
@@ -22,7 +22,7 @@ _MOST_PROCESSES = 8
 
 class Parsers:
     def __init__(self) -> None:
-        # At least two, so that one slow document holds up no other.
+        # There are at least two, so that one slow document holds up no other.
         self._turns = asyncio.Semaphore(min(max(os.cpu_count() or 1, 2), _MOST_PROCESSES))
         self._idle: list[Process] = []
 
@@ -56,8 +56,8 @@ async def _start() -> Process:
         stdout=PIPE,
         stderr=DEVNULL,
         limit=1024 * 1024,
-        pipesize=1024 * 1024,  # so that most feeds pass in one write
-        start_new_session=True,  # Ctrl+C is ours to handle; they end when their input does
+        pipesize=1024 * 1024,  # Most feeds then pass in one write.
+        start_new_session=True,  # Ctrl+C must not reach them. They end when their input does.
     )
 
 

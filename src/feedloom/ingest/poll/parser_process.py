@@ -1,4 +1,4 @@
-"""A parser process: answers jobs on standard input until that is closed."""
+"""The main loop of a parser process, which answers jobs until its standard input is closed."""
 
 import gc
 import sys
@@ -17,7 +17,7 @@ def serve() -> None:
     if sys.platform == "linux":
         import resource
 
-        with suppress(ValueError):  # it has a lower limit already
+        with suppress(ValueError):  # The process has a lower limit already.
             resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSE_BYTES, limits.PARSE_BYTES))
     gc.freeze()
     gc.set_threshold(50_000)
@@ -28,7 +28,7 @@ def serve() -> None:
             answer = msgspec.msgpack.encode(read(job))
         except MemoryError:
             answer = msgspec.msgpack.encode(Reading(problem=because("parser_out_of_memory")))
-        except Exception as error:  # one bad source never fails the others
+        except Exception as error:  # One bad source never fails the others.
             problem = because(
                 "parser_failed", kind=type(error).__name__, detail=one_line(str(error), 100)
             )

@@ -1,4 +1,4 @@
-"""The requests for one source: with its secrets, and parsed without them."""
+"""Makes the requests for one source with its secrets, and has the replies parsed without them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -29,7 +29,7 @@ KnownDigests = Callable[[Source], Awaitable[frozenset[str]]]
 
 
 class Backlog:
-    """The bytes that wait to be parsed and stored. While they are many, no request starts."""
+    """Backpressure: no request starts while many bytes wait to be parsed and stored."""
 
     def __init__(self) -> None:
         self._room = asyncio.Event()
@@ -37,7 +37,7 @@ class Backlog:
         self._bytes = 0
 
     async def wait(self) -> None:
-        while not self._room.is_set():  # another that waited may have filled it again
+        while not self._room.is_set():  # Another waiter may have filled it again.
             await self._room.wait()
 
     def add(self, size: int) -> None:
@@ -65,7 +65,7 @@ class Visit:
         self.source = source
         self.address = feed_address(source.url)
         self.client = tools.clients[source.submitted]
-        # Only its own: a page or a redirect could name any secret in an address.
+        # A source gets only its own secrets, since a page or a redirect could name any other.
         own = () if source.submitted else PLACEHOLDER.findall(self.address)
         self.secrets = {name: site.environment.secrets.get(name, "") for name in own}
         self.requests = 0
@@ -82,7 +82,7 @@ class Visit:
         return response
 
     def let_go(self) -> None:
-        """Of the last response, which is now stored or of no more use."""
+        """Take the last response off the backlog, since it is stored or of no more use."""
         self._tools.backlog.add(-self._held_bytes)
         self._held_bytes = 0
 
@@ -102,6 +102,7 @@ class Visit:
         return await self._tools.parsers.read(job)
 
     def disguised(self, url: str) -> str:
+        """Put each ${FEEDLOOM_SECRET_…} name back in the place of its value."""
         return substitute(url, disguises(self.address, self.secrets))
 
     def paused_until(self, url: str) -> datetime | None:

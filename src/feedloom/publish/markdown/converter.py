@@ -1,4 +1,4 @@
-"""Sanitised HTML as Markdown, in which other people's text stays text.
+"""Converts sanitised HTML to Markdown, in which other people's text stays text.
 
 The escapes are those that CommonMark, Goldmark and kramdown all read alike.
 """
@@ -32,7 +32,7 @@ _BANG, _AMPERSAND, _BRACE, _DOLLAR, _COLON, _NOTE, _NOTE_END = tuple(
     map(chr, range(0xFDD0, 0xFDD7))
 )
 _RISKS = (
-    (re.compile("&"), _AMPERSAND),  # kramdown knows no \&
+    (re.compile("&"), _AMPERSAND),  # kramdown does not know \& as an escape.
     (re.compile("{"), _BRACE),  # templates, and attribute lists such as {: onclick=…}
     (re.compile(r"\$(?=\$)|(?<=\$)\$"), _DOLLAR),  # formulas
     (re.compile(r"(?m)^(\s*):"), rf"\1{_COLON}"),  # definition lists
@@ -53,7 +53,7 @@ def to_markdown(
     footnotes: bool = False,
     for_kramdown: bool = False,
 ) -> str:
-    """`images` gives other addresses for pictures."""
+    """Convert a post's HTML. `images` maps the addresses of pictures to those to use instead."""
     body = parsed(re.sub("[\ufdd0-\ufdd9]", "", html))
     for image in body.css("img[src]") if images else ():
         image.attrs["src"] = (images or {}).get(source := image.attrs.sget("src"), source)
@@ -79,7 +79,7 @@ def parsed(html: str) -> LexborNode:
 def _converted(body: LexborNode, for_kramdown: bool) -> str:
     simplify(body)
     if for_kramdown:
-        kramdown.mark(body)
+        kramdown.insert_stand_ins(body)
     for node in [n for n in body.traverse(include_text=True) if n.is_text_node]:
         if _RISKY.search(text := node.text()) and not _is_code(node):
             for risk, stand_in in _RISKS:

@@ -1,4 +1,4 @@
-"""One post as a Markdown file."""
+"""Renders one post as a Markdown file."""
 
 import json
 import re
@@ -10,12 +10,12 @@ from feedloom.domain.records import Post
 from feedloom.publish.markdown.converter import to_markdown
 from feedloom.publish.markdown.flavors import Flavor, FrontMatter
 
-# JSON's strings are YAML's too, but for these: YAML ends a line at them, or refuses them.
+# A JSON string is valid YAML, except that YAML refuses these characters or ends a line at them.
 _NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def whole_html(post: Post, html: str) -> str:
-    """With what the feed gave beside the text: files, and the way to the rest of a teaser."""
+    """Return the post's HTML with its enclosures added, and a teaser's link to the rest."""
     parts = [html]
     for file in post.enclosures:
         if escape(file.url) in html:

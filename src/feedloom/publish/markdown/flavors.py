@@ -40,8 +40,8 @@ class Flavor:
     is_generator: bool = True
     footnotes: bool = True
     kramdown: bool = False
-    images_folder: str = "images"  # from the Markdown's folder
-    image_link: str = "../images/"  # from a post's file or page
+    images_folder: str = "images"  # relative to the Markdown's folder
+    image_link: str = "../images/"  # relative to a post's file or page
     image_helpers: tuple[tuple[str, str], ...] = ()  # files beside the pictures: name and text
 
 
@@ -61,7 +61,7 @@ def _plain(post: Post, date: datetime) -> FrontMatter:
 
 
 def _hugo(post: Post, date: datetime) -> FrontMatter:
-    # Not `summary`, which Hugo renders as Markdown. It takes a slash in a tag for a folder.
+    # Hugo would render a `summary` as Markdown, and would take a slash in a tag for a folder.
     return {
         "title": post.title,
         "date": date,
@@ -72,7 +72,10 @@ def _hugo(post: Post, date: datetime) -> FrontMatter:
 
 
 def _escape_shortcodes(front_matter: FrontMatter, body: str) -> str:
-    """Hugo reads them even in code. Only a whole one has an escape; `param` spells the rest."""
+    """Escape what Hugo would take for a shortcode, which it does even in code.
+
+    Only a whole shortcode has an escape. Parts of one are spelled through front matter parameters.
+    """
 
     def escaped(found: re.Match[str]) -> str:
         if found[1] and found[3] == {"<": ">", "%": "%"}[found[1]]:
@@ -97,7 +100,10 @@ def _common(post: Post, date: datetime) -> FrontMatter:
 
 
 def _escape_liquid(front_matter: FrontMatter, body: str) -> str:
-    """Not with {% raw %}: code may hold {% endraw %}, and an unclosed {{ swallows the real one."""
+    """Escape each brace that Liquid would read.
+
+    {% raw %} would not do: code may hold {% endraw %}, and an unclosed {{ swallows the real one.
+    """
     body = re.sub(r"\{(?=[{%])", '{{ "{" }}', body)
     return body.replace(f"](/{_JEKYLL_IMAGES}/", f"]({{{{ site.baseurl }}}}/{_JEKYLL_IMAGES}/")
 
@@ -114,7 +120,7 @@ FLAVORS: dict[FlavorName, Flavor] = {
         "{day}-{slug}.md",
         _escape_liquid,
         kramdown=True,
-        images_folder=f"../{_JEKYLL_IMAGES}",  # Jekyll publishes nothing else from _posts
+        images_folder=f"../{_JEKYLL_IMAGES}",  # Jekyll publishes only posts from _posts.
         image_link=f"/{_JEKYLL_IMAGES}/",
     ),
     "eleventy": Flavor(

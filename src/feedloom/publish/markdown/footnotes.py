@@ -8,7 +8,10 @@ _LABEL = re.compile(r"\[?\d{1,3}\]?")
 
 
 def take_footnotes(body: LexborNode, opening: str, closing: str) -> list[str]:
-    """Puts each note's number between these marks in the text. Returns the HTML of the notes."""
+    """Take the notes out of the body, and return the HTML of each.
+
+    Each link to a note becomes the note's number between `opening` and `closing`.
+    """
     places = {node.id: (place, node) for place, node in enumerate(body.css("[id], a[href]"))}
     order = {node.mem_id: place for place, node in enumerate(body.css("[id], a[href]"))}
     notes: dict[int, LexborNode] = {}
@@ -30,7 +33,7 @@ def take_footnotes(body: LexborNode, opening: str, closing: str) -> list[str]:
 
 
 def _is_call(link: LexborNode) -> bool:
-    """A number that is raised, bracketed, or leads to something named as a note."""
+    """Whether a link is a number that is raised, bracketed, or leads to an id like a note's."""
     label = link.text().strip()
     raised = (link.parent and link.parent.tag == "sup") or link.css_first("sup")
     named = re.search(r"(?i)fn|ftn|note|cite", link.attrs.sget("href"))
@@ -39,7 +42,7 @@ def _is_call(link: LexborNode) -> bool:
 
 
 def _note_around(target: LexborNode) -> LexborNode | None:
-    """The target is the note itself, or its number."""
+    """Return the note's element. A link's target is either that or the number inside it."""
     node: LexborNode | None = target
     while node and node.tag in ("a", "sup", "span", "b", "strong"):
         node = node.parent
@@ -48,7 +51,7 @@ def _note_around(target: LexborNode) -> LexborNode | None:
 
 def _take(note: LexborNode) -> str:
     for link in reversed(note.css('a[href^="#"], a[id]:not([href])')):
-        if len(link.text().strip()) <= 5:  # the way back
+        if len(link.text().strip()) <= 5:  # This is the link back to the text.
             link.decompose()
     html, holder = note.inner_html or "", note.parent
     note.decompose()
@@ -59,7 +62,7 @@ def _take(note: LexborNode) -> str:
 
 
 def _is_empty(holder: LexborNode) -> bool:
-    """From the end, where a note that is still to be taken tells at once."""
+    """Look from the end, where any note that is still to be taken settles it at once."""
     child = holder.last_child
     while child and not (child.text().strip() or child.tag == "img" or child.css_first("img")):
         child = child.prev

@@ -1,4 +1,4 @@
-"""What Jekyll's kramdown reads otherwise than CommonMark does."""
+"""Adapts Markdown where Jekyll's kramdown reads it differently from CommonMark."""
 
 import re
 
@@ -7,10 +7,10 @@ from selectolax.lexbor import LexborNode
 _END, _START, _PIPE = "\ufdd7", "\ufdd8", "\ufdd9"
 
 
-def mark(body: LexborNode) -> None:
-    """Leaves stand-ins, which `spell` replaces in the Markdown."""
+def insert_stand_ins(body: LexborNode) -> None:
+    """Put stand-in characters into the HTML, which `spell` later replaces in the Markdown."""
     for node in body.css(":is(ul, ol) + :is(ul, ol, blockquote)"):
-        _put_before(node, _END)  # or it would join the list before it
+        _put_before(node, _END)  # Otherwise it would join the list before it.
     for node in body.css("ol[start]:not(td ol)"):
         if re.fullmatch("[0-9]+", start := node.attrs.sget("start")):
             _put_before(node, _START + start)

@@ -1,4 +1,4 @@
-"""The pictures that are saved beside the posts."""
+"""Saves the pictures of posts beside their Markdown files."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +25,7 @@ class Pictures:
         self._offer_helpers()
 
     def fetch(self, posts: Sequence[tuple[Post, str]]) -> None:
-        """Those that are not saved yet."""
+        """Download and save those pictures of these posts that are not saved yet."""
         for submitted in (False, True):
             self._fetch(
                 [pair for pair in posts if pair[0].source.submitted == submitted], submitted
@@ -58,7 +58,7 @@ class Pictures:
         return {url: self._flavor.image_link + quote(name) for url, name in names.items() if name}
 
     def is_settled(self, post: Post) -> bool:
-        """False while a picture of it may yet arrive."""
+        """Whether none of the post's pictures failed in a way that is worth a retry."""
         return post.id not in self._unsettled
 
     def _offer_helpers(self) -> None:

@@ -28,14 +28,14 @@ def simplify(body: LexborNode) -> None:
                 node.attrs[name] = value.translate(_IN_URLS)
     for code in body.css("pre"):
         _lift(code)
-    for node in reversed(body.css("li + ul, li + ol")):  # meant for the item before it
+    for node in reversed(body.css("li + ul, li + ol")):  # It belongs in the item before it.
         item = node.prev
         while item and item.tag != "li":
             item = item.prev
         if item:
             item.insert_child(node)
             node.decompose()
-    for node in body.css("td li:not(:last-child)"):  # a cell has one line
+    for node in body.css("td li:not(:last-child)"):  # A cell has only one line.
         node.insert_child(";")
     for node in reversed(body.css("a div, a figure, a p")):
         node.insert_after(" " if node.text().strip() else "")
@@ -45,7 +45,7 @@ def simplify(body: LexborNode) -> None:
     for node in reversed(body.css("sup, sub")):
         _raise_or_lower(node)
     for node in reversed(body.css("figcaption, caption")):
-        _unwrap(node.css(", ".join(_ITALIC)))  # a caption is set in italics as a whole
+        _unwrap(node.css(", ".join(_ITALIC)))  # A caption is set in italics as a whole.
         for paragraph in node.css("p"):
             paragraph.insert_after(" ")
         _unwrap(node.css("p"))
@@ -59,7 +59,7 @@ def _unwrap(nodes: list[LexborNode]) -> None:
 
 
 def _lift(code: LexborNode) -> None:
-    """A code block keeps its lines only outside tables, headings, links and emphasis."""
+    """Lift a code block out of tables, headings, links and emphasis, where it loses its lines."""
     outermost, node = None, code.parent
     while node and node.tag != "body":
         outermost, node = outermost if node.tag in _HOLDS_CODE else node, node.parent
@@ -79,12 +79,12 @@ def _unlink_anchor(node: LexborNode) -> None:
         node.replace_with(f"[{text}]")
     elif any(character.isalnum() for character in text) or node.css_first("img"):
         node.unwrap()
-    else:  # a footnote's arrow back
+    else:  # This is a footnote's arrow back to the text.
         node.replace_with("")
 
 
 def _fit_emphasis(node: LexborNode) -> None:
-    """Markdown's marks work around words on one line, and not within marks of their own kind."""
+    """Keep emphasis only where Markdown can say it: around words on one line, and not nested."""
     kind = next(names for names in (_BOLD, _ITALIC, _STRUCK) if node.tag in names)
     outer = node.parent
     while outer and outer.tag not in (*kind, "body"):
@@ -94,20 +94,20 @@ def _fit_emphasis(node: LexborNode) -> None:
         node.unwrap(delete_empty=True)
         return
     if (twin := node.next) and twin.tag in kind and (first := twin.first_child):
-        # Into the twin, which may have taken in many others, and not the twin into this.
+        # This moves into its twin, since the twin may have grown large from earlier merges.
         for child in list(node.iter(include_text=True)):
             first.insert_before(child)
         node.decompose()
         node = twin
     ends = ((node.first_child, _edge(node.prev, -1)), (node.last_child, _edge(node.next, 0)))
     if any(child and child.tag in _MARKED and beside.isalnum() for child, beside in ends):
-        node.unwrap()  # its marks would stand between other marks and a letter
+        node.unwrap()  # Its delimiters would stand between other delimiters and a letter.
     else:
         _free_punctuation(node)
 
 
 def _raise_or_lower(node: LexborNode) -> None:
-    """Or else ten cubed would read 103."""
+    """Write a superscript or subscript as text, so that ten cubed does not read 103."""
     text = node.text()
     if node.css_first("a, img") or re.fullmatch(r"\s*|\[.*\]|st|nd|rd|th|TM|\W+", text):
         return
@@ -138,6 +138,6 @@ def _edge(node: LexborNode | None, index: int) -> str:
 
 
 def _punctuation(text: str) -> int:
-    """How many characters of punctuation the text starts with."""
+    """Count the characters of punctuation that the text starts with."""
     marks = (unicodedata.category(character)[0] in "PS" for character in text)
     return next((count for count, is_mark in enumerate(marks) if not is_mark), len(text))

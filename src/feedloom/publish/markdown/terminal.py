@@ -1,10 +1,10 @@
-"""A post for reading in a terminal."""
+"""Renders a post for reading in a terminal."""
 
 from feedloom.publish.markdown.converter import parsed, to_markdown
 
 
 def with_footnoted_links(html: str) -> tuple[str, list[str]]:
-    """For reading as text: links and pictures become numbers, with their addresses apart."""
+    """Return Markdown in which links and pictures are numbers, and their addresses in order."""
     body = parsed(html)
     numbers: dict[str, int] = {}
     for node in body.css("a, img, audio[src], video[src], source"):

@@ -1,4 +1,4 @@
-"""The Markdown files of all posts. They are the author's to edit, rename and delete."""
+"""Writes the Markdown files of all posts. They are the author's to edit, rename and delete."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ from feedloom.publish.output import OutputFolder
 from feedloom.publish.stamps import renderer_digest
 
 _POSTS_AT_ONCE = 200
-_RETRY = "retry"  # a stamp that matches none
+_RETRY = "retry"  # No real stamp equals this, so the next build makes the file again.
 
 
 class MarkdownWriter:
@@ -60,7 +60,7 @@ class MarkdownWriter:
         return len(refs)
 
     def stale(self) -> list[PostRef]:
-        """Offers every file."""
+        """Offer every post's file, and return the posts whose files must be written."""
         entries, stale, changed = self.folder.entries(), [], []
         for ref in self.catalogue.posts:
             held = entries.get(name := self.names[ref.id])
@@ -71,6 +71,7 @@ class MarkdownWriter:
         return stale + [ref for ref, post in self._loaded(changed) if self.offer(ref, post)]
 
     def offer(self, ref: PostRef, post: Post) -> bool:
+        """Offer one post's file, and return whether it must be written."""
         name = self.names[post.id]
         cut_short = post.teaser or post.in_summary
         held = self.folder.entries().get(name)
@@ -100,7 +101,7 @@ class MarkdownWriter:
                 yield post, document(self._flavor, post, html, images, self._settings.zone)
 
     def _choose_names(self) -> dict[str, str]:
-        """A post keeps its file even if a new database has given it another id or slug."""
+        """Name each post's file. A post keeps its file even if its id or slug has changed."""
         shape = re.compile(
             re.escape(self._flavor.file)
             .replace(r"\{slug\}", "[^/]+")
@@ -125,7 +126,10 @@ class MarkdownWriter:
         return names
 
     def _inherit(self, post: Post, by_id: dict[str, str]) -> str:
-        """The file of a copy that it has displaced, with its address, edits or deletion."""
+        """Return the file of a copy that this post has displaced, if that file matters.
+
+        It matters if it is a page of the author's site, or if they edited or deleted it.
+        """
         names = (by_id[copy.id] for copy in self.catalogue.copies(post.story) if copy.id in by_id)
         matters = (n for n in names if self._flavor.is_generator or not self.folder.is_untouched(n))
         return next(matters, "")
@@ -165,5 +169,5 @@ def _batches(refs: Sequence[PostRef]) -> list[Sequence[PostRef]]:
 
 
 def _post_key(post: Post) -> str:
-    """Names a post in any database."""
+    """Return a digest that identifies a post in any database, unlike its id."""
     return digest(link_key(post.url) or post.title, post.dated and post.published.timestamp())

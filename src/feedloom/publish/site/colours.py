@@ -1,12 +1,12 @@
-"""An accent colour, made readable on the light page and on the dark."""
+"""Makes an accent colour readable on the light page and on the dark one."""
 
 import colorsys
 
-_LEAST_CONTRAST = 5  # WCAG's 4.5, and a little more for the tinted boxes
+_LEAST_CONTRAST = 5  # WCAG asks for 4.5, and the tinted boxes need a little more.
 
 
 def readable(accent: str, background: str) -> str:
-    """Both are as in #rrggbb."""
+    """Lighten or darken the accent until it stands out. Colours are written as #rrggbb."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(accent))
     ground = _luminance(_channels(background))
     for step in range(101):

@@ -1,4 +1,4 @@
-"""What the site says of members and their weeks."""
+"""Plans the pages about members and their weeks."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -89,6 +89,6 @@ class Community:
         yield from directory("members", "members.html", rows)
 
     def _told(self, ledger: Ledger, week: date) -> str:
-        """Unless misses may be named, they cannot be told from an excuse or an outage."""
+        """Return a week's public state. Unless misses may be named, only "posted" is told."""
         state = ledger.state(week)
         return state.value if self._name_missed or state is WeekState.POSTED else ""

@@ -1,4 +1,4 @@
-"""The pages that are for other sites and programs, or that list no posts."""
+"""Plans the pages that are for other sites and programs, or that list no posts."""
 
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -20,7 +20,7 @@ _SITEMAP_PATHS = 5000
 
 
 def embeds(catalogue: Catalogue, views: Views) -> Iterator[Page]:
-    """Lists for other sites to show, each as JSON, as HTML and as a script."""
+    """Yield the lists that other sites can show, each as JSON, as HTML and as a script."""
     active = [views.members[ledger.member.id] for ledger in catalogue.ledgers if ledger.active]
     lists = {"posts": catalogue.posts} | {f"posts-{c.slug}": p for c, p in catalogue.collections}
     for suffix in ("json", "html", "js"):
@@ -55,7 +55,7 @@ def fixtures(
 
 
 def sitemaps(catalogue: Catalogue, list_names: list[str]) -> Iterator[Page]:
-    """Oldest posts first, so that a new one changes only the last file."""
+    """Yield the sitemaps. The oldest posts come first, so a new one changes only the last file."""
     lists = (name.removesuffix("index.html") for name in list_names if name.endswith("index.html"))
     paths = [folder_path("posts", ref.slug) for ref in reversed(catalogue.posts)]
     paths += (name if name.isascii() else quote(name) for name in sorted(lists))

@@ -1,4 +1,4 @@
-"""Filters that write the formats which are for programs."""
+"""The template filters that write JSON Feed, the rows of embedded lists and feeds' ids."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ def embed_rows(posts: Sequence[PostView], members: Sequence[MemberView]) -> list
 
 
 def json_feed(posts: Sequence[PostView], texts: Mapping[str, str], site: SimpleNamespace) -> str:
-    """JSON Feed 1.1. Its ids are those of the Atom feed."""
+    """Write JSON Feed 1.1, with the same ids as the Atom feed."""
     feed = {
         "version": "https://jsonfeed.org/version/1.1",
         "title": site.title,

@@ -1,4 +1,4 @@
-"""Which posts the front page shows. One prolific blog does not drown the rest."""
+"""Chooses the posts of the front page, so that one prolific blog does not drown the rest."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,8 +17,8 @@ _FOLDED_TITLES = 8
 @dataclass(slots=True)
 class Card:
     ref: PostRef
-    folded: list[PostRef] = field(default_factory=list)  # the first of its blog's next posts
-    more: int = 0  # how many those are in all
+    folded: list[PostRef] = field(default_factory=list)  # the first few posts folded under this one
+    more: int = 0  # the number of all the posts folded under this one
 
 
 def front_cards(posts: Sequence[PostRef]) -> list[Card]:

@@ -111,11 +111,11 @@ _BY_NAME = {name: syntax for syntax in _SYNTAXES for name in syntax.names.split(
 _WIDE = re.compile(
     r'<(pre|table)\b([^<>]*)>(?:(<code class="language-([^"]+)">)([^<]*+)(?=</code>))?'
 )
-_LONGEST_LINE = 2000  # minified code, on which an unclosed quote would take quadratic time
+_LONGEST_LINE = 2000  # In minified code, an unclosed quote would take quadratic time.
 
 
 def highlight(html: str) -> str:
-    """Code and tables scroll sideways, so they are also put within reach of the keyboard."""
+    """Colour code blocks. Let the keyboard reach them and tables, since both scroll sideways."""
     return _WIDE.sub(_block, html)
 
 

@@ -1,4 +1,4 @@
-"""Jinja, less two costs that a large site pays a million times."""
+"""A Jinja environment with quicker escaping and globals, which a large site uses very often."""
 
 from collections.abc import MutableMapping
 from typing import Any
@@ -28,5 +28,5 @@ class Environment(jinja2.Environment):
     code_generator_class = _Generator
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """A plain dict, which is quicker to copy for each page than a ChainMap."""
+        """Return a plain dict, which is quicker to copy for each page than a ChainMap."""
         return {**self.globals, **(d or {})}

@@ -1,4 +1,4 @@
-"""Which lists of posts the site has, and what is on each."""
+"""Plans the site's lists of posts: the front page, blogs, collections, tags and months."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -24,7 +24,7 @@ _MOST_TAGS = 400
 def section(
     folder: str, template: str, values: Mapping[str, object], posts: Sequence[PostRef]
 ) -> Iterator[Page]:
-    """The latest posts of a blog, member, collection or tag; and all of them, if they are more."""
+    """Yield the latest posts of a blog, member, collection or tag, and any pages of the rest."""
     yield Page(f"{folder}/index.html", template, {**values, "count": len(posts)}, posts[:LATEST])
     if len(posts) > LATEST:
         about = {"title": values["title"], "up": "./", "heading": "All posts"}
@@ -60,7 +60,7 @@ class Lists:
             self.by_blog[ref.source].append(ref)
 
     def shown(self, refs: Sequence[PostRef]) -> Sequence[PostRef]:
-        """Of a cross-post, the copy that is shown."""
+        """Replace each merged copy of a cross-post by the copy that is shown."""
         if not self._catalogue.leaders or all(ref.shown for ref in refs):
             return refs
         leaders = (ref if ref.shown else self._catalogue.leaders.get(ref.story) for ref in refs)
@@ -125,7 +125,7 @@ class Lists:
 
     def _tags(self, most: int) -> list[tuple[Link, int]]:
         tags, rest = self._views.tags.by_use[:most], self._views.tags.by_use[most : most + 1]
-        # Not the first few of the many that are as common as the next.
+        # Tags that tie at the cut are all left out, so that the choice among them is not arbitrary.
         tags = [tag for tag in tags if not rest or len(tag.posts) > len(rest[0].posts)] or tags
         return [(Link(tag.title, folder_path("tags", tag.slug)), len(tag.posts)) for tag in tags]
 

@@ -1,4 +1,4 @@
-"""What a site's owner adds: theme/, pages/, a logo and pictures."""
+"""Reads what a site's owner adds: theme/, pages/, a logo and pictures."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

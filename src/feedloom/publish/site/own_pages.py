@@ -1,4 +1,4 @@
-"""The Markdown files in pages/."""
+"""Reads and renders the owner's Markdown files in pages/."""
 
 import posixpath
 import re
@@ -26,7 +26,7 @@ _HEADING = re.compile(r"\A\s*#[ \t]+(.+?)[ \t#]*\n")
 class OwnPage(NamedTuple):
     title: str
     slug: str
-    folder: str  # of its file, from the site's
+    folder: str  # the folder of its file, relative to the site's root
     markdown: str
 
     @property
@@ -66,7 +66,7 @@ def page_html(page: OwnPage) -> str:
 
 
 def _relocated(link: str, folder: str) -> str:
-    """A link as it was written in pages/, from the page's own folder on the site."""
+    """Adjust a link that was written in pages/ to work from the page's folder on the site."""
     if re.match(r"[a-zA-Z][\w+.-]*:|//|#|$", link):
         return link
     if link.startswith("/"):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from feedloom.domain.records import PostRef
 
-LATEST = 20  # posts that get a card; a longer list has a line for each
+LATEST = 20  # This many posts get a card. A longer list has a line for each post.
 _POSTS_A_PAGE = 100
 _ROWS_A_PAGE = 200
 
@@ -13,7 +13,7 @@ _ROWS_A_PAGE = 200
 class Page(NamedTuple):
     name: str
     template: str
-    values: Mapping[str, object]  # its stamp is made from their repr
+    values: Mapping[str, object]  # The page's stamp is made from their repr.
     posts: Sequence[PostRef] = ()
     with_text: bool = False
 
@@ -21,9 +21,9 @@ class Page(NamedTuple):
 def archive(
     first: str, template: str, values: Mapping[str, object], posts: Sequence[PostRef]
 ) -> Iterator[Page]:
-    """The newest posts in the file `first`, and the others in pages beside it.
+    """Put the newest posts in the file `first`, and the others in numbered pages beside it.
 
-    Those are counted from the oldest, so a new post changes none of them.
+    The pages are counted from the oldest post, so a new post changes none of them.
     """
     folder, _, newest = first.rpartition("/")
     full = max(len(posts) // _POSTS_A_PAGE - 1, 0)

@@ -1,4 +1,4 @@
-"""The site's search index, which Pagefind makes from the built pages."""
+"""Has Pagefind make the site's search index from the built pages."""
 
 import shutil
 import subprocess
@@ -24,7 +24,10 @@ def is_searchable(site: Site) -> bool:
 
 
 def search_words(post: PostView, html: str) -> str:
-    """What to index beside the text, which Pagefind cuts into words only at spaces."""
+    """Return more words to index: names, tags, and pairs of characters that have no spaces.
+
+    Pagefind itself cuts a text into words only at spaces.
+    """
     about = " ".join((post.author, post.blog.name, *(tag.title for tag in post.tags)))
     opening = unspaced_pairs(f"{post.title} {post.excerpt} {about}")
     pairs = dict.fromkeys(opening + unspaced_pairs(html)) if opening else ()
@@ -37,14 +40,17 @@ def is_index_file(name: str) -> bool:
 
 
 def write_index(site: Site, folder: OutputFolder, slugs: Sequence[str], stamp: str) -> None:
-    """Into an empty folder first, since Pagefind leaves stale files, with hidden posts in them."""
+    """Write the index if its stamp has changed.
+
+    Pagefind runs in an empty folder, since it would leave stale files with hidden posts in them.
+    """
     names = [*folder.entries()] or [INDEX_ENTRY]
     if not [name for name in names if folder.needs(name, stamp)]:
         return
     folder.withdraw_offers()
     with TemporaryDirectory() as pages, TemporaryDirectory() as scratch:
         for page in (Path("posts", slug, "index.html") for slug in slugs):
-            with suppress(FileNotFoundError):  # erased meanwhile
+            with suppress(FileNotFoundError):  # The post was erased during the build.
                 (pages / page).parent.mkdir(parents=True)
                 shutil.copyfile(folder.path.parent / page, pages / page)
         _run_pagefind(Path(pages), Path(scratch), site.settings.language)
@@ -59,7 +65,7 @@ def _run_pagefind(pages: Path, index: Path, language: str) -> None:
     from pagefind_bin import get_executable
 
     options: dict[str, object] = {"site": pages, "output-path": index}
-    # One index for all languages, or a search would find only posts in the page's own.
+    # All languages share one index, or a search would find only posts in the page's own.
     language = language.partition("-")[0]
     options["force-language"] = "en" if language in ("ja", "zh", "th") else language
     command = [get_executable(), "--quiet", *(f"--{name}={v}" for name, v in options.items())]

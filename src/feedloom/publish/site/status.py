@@ -1,4 +1,4 @@
-"""Each blog's health in plain words. They hold no times or counts, so only a new state is news."""
+"""Words each blog's health. No time or count is given, so only a new state changes the page."""
 
 import re
 from typing import NamedTuple

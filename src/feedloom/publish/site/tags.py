@@ -1,4 +1,4 @@
-"""Tags, with the spellings of one tag folded together."""
+"""Gathers the site's tags, and folds the spellings of one tag together."""
 
 import re
 from collections import Counter, defaultdict
@@ -52,5 +52,5 @@ class Tags:
 
 
 def _key(slug: str) -> str:
-    """Open source is opensource, but version 3.1 is not 31."""
+    """Drop hyphens except between digits: open-source is opensource, but 3-1 is not 31."""
     return re.sub(r"(?<!\d)-|-(?!\d)", "", slug)

@@ -85,7 +85,7 @@ class Theme:
         )
 
     def render(self, template: str, name: str, values: Mapping[str, object]) -> str:
-        """`name` is the file that the result is for."""
+        """Render a template for the output file `name`, on which its relative links depend."""
         path = name.removesuffix("index.html")
         place = {
             "root": "../" * name.count("/") or "./",
@@ -114,7 +114,7 @@ def _by_day(posts: Iterable[PostView]) -> list[tuple[date | None, list[PostView]
 
 
 def _speller(language: str) -> Callable[[date, str], str]:
-    """Writes the parts of a date that a CLDR skeleton names."""
+    """Return a function that writes the parts of a date which a CLDR skeleton names."""
     if language != "en":
         return lambda day, parts: _in_locale(day, parts, language.replace("-", "_"))
 

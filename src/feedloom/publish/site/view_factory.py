@@ -110,7 +110,7 @@ class Views:
         )
 
     def _also_on(self, post: Post, loaded: dict[int, Post]) -> list[Link]:
-        """One copy for each other blog that carries the post."""
+        """Return a link to one copy on each other blog that carries the post."""
         others: dict[int, Link] = {}
         for ref in self._catalogue.copies(post.story):
             copy = loaded.get(ref.number)

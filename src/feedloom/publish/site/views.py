@@ -14,7 +14,7 @@ _SMALL_WORDS = {"the", "a", "an", "and", "of", "by"}
 
 class Link(NamedTuple):
     title: str
-    path: str  # from the site's root; or a whole address, where the field says so
+    path: str  # relative to the site's root, unless the field that holds the link says otherwise
 
 
 class Avatar(NamedTuple):
@@ -32,7 +32,7 @@ class MemberView(NamedTuple):
 
 class BlogView(NamedTuple):
     name: str
-    path: str  # empty until it has been read
+    path: str  # It is empty until the blog has been read.
     url: str
     description: str
     avatar: Avatar
@@ -58,7 +58,7 @@ class PostView(NamedTuple):
     medium: str  # "audio" or "video", if it comes with a recording
     teaser: bool
     tags: list[Link]
-    also_on: list[Link]  # whole addresses
+    also_on: list[Link]  # These links hold whole addresses.
     enclosures: tuple[Enclosure, ...]
     language: str
     direction: str

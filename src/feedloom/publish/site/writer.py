@@ -72,6 +72,7 @@ class SiteWriter:
         }
 
     def stamp_of(self, posts: Sequence[PostRef]) -> str:
+        """Return the stamp of a file that is made from these posts."""
         return digest(self._design_digest, "".join([self._stamps[ref.number] for ref in posts]))
 
     def write(self, advance: Callable[[int], None]) -> None:
@@ -122,7 +123,7 @@ class SiteWriter:
             advance(posts)
 
     def _render(self, pages: Sequence[Page]) -> int:
-        """Returns how many were pages of posts."""
+        """Render and write these pages, and return how many of them were posts' own pages."""
         refs = {ref.number: ref for page in pages for ref in page.posts}
         loaded = self._views.load(refs.values())
         views = {post.number: view for post, view in loaded}
@@ -136,7 +137,7 @@ class SiteWriter:
             posts = [views[ref.number] for ref in page.posts if ref.number in views]
             values = {**page.values, "posts": posts, "texts": texts}
             if page.template == "post.html":
-                if not posts:  # erased meanwhile
+                if not posts:  # The post was erased during the build.
                     continue
                 values = {"post": posts[0], "html": texts.get(posts[0].id, "")}
             self._folder.write(page.name, self._theme.render(page.template, page.name, values))
