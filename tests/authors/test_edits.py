@@ -4,6 +4,7 @@ import pytest
 
 from support.feeds import item, prose, rss
 from support.hosts import Reply
+from support.sites import without_progress
 
 HUGO = {"flavor": "hugo"}
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR picture IEND"
@@ -19,7 +20,7 @@ def test_an_edit_stays_and_is_named_only_when_upstream_changed_too(site, host):
     radio = site.path / "content/posts/radio.md"
     radio.write_text(mine := radio.read_text() + "My addition.\n")
     site.configure(url, markdown=HUGO | {"images": "download"})
-    assert site.run("build").stderr == site.run("diff").stdout == ""
+    assert without_progress(site.run("build").stderr) == site.run("diff").stdout == ""
 
     host.serve(
         "/feed", rss(item("Radio", description="Mended"), item("Beans", description="Mended"))

@@ -15,7 +15,7 @@ def sign_in(server, address, password=PASSWORD):
 
 def test_an_invitation_works_once_and_needs_no_mail(site):
     server = open_community(site, community={"signup": "invite"})
-    assert server.err.having("Mail is off")
+    server.err.wait_for("Mail is off")
     stranger = server.visitor()
     form = {"name": "Eve", "email": "eve@example.org", "password1": PASSWORD}
     assert "By invitation" in stranger.post("accounts/signup/", **form).text

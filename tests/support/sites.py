@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -139,6 +140,11 @@ class Lines:
     def all(self):
         self._thread.join()
         return self.lines
+
+
+def without_progress(errors):
+    """Drop the progress lines, which a command prints only if the machine is slow enough."""
+    return re.sub(r"(?m)^[\w ]+: [\d,]+ of [\d,]+\n", "", errors)
 
 
 def eventually(condition, seconds=60):

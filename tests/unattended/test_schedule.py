@@ -14,7 +14,7 @@ from feedloom.config.values import Schedule
 
 from support.feeds import item, rss
 from support.repositories import bare_repository, clone, git, push_all
-from support.sites import Lines, eventually
+from support.sites import Lines, eventually, without_progress
 
 pytestmark = pytest.mark.any_database
 
@@ -59,11 +59,8 @@ def test_it_runs_at_the_start_and_stops_cleanly(site, host, how, busy):
     output = Lines(process.stdout)
     eventually(lambda: host.requests if busy else output.having("The next run is at"))
     process.send_signal(how)
-    assert (process.wait(timeout=60), process.stderr.read(), output.all()[-1]) == (
-        0,
-        "",
-        "Stopped.",
-    )
+    assert process.wait(timeout=60) == 0
+    assert (without_progress(process.stderr.read()), output.all()[-1]) == ("", "Stopped.")
     release.set()
 
 
