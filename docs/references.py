@@ -11,6 +11,7 @@ import msgspec
 import typer.main
 from msgspec import inspect as types
 
+from feedloom.cli.groups import GROUPS
 from feedloom.cli.main import app
 from feedloom.config.settings import Settings
 from feedloom.domain.durations import format_duration
@@ -20,13 +21,20 @@ MARKER = "<!-- The rest is written by `make docs`. -->\n"
 
 
 def commands() -> Iterator[str]:
-    for name, command in typer.main.get_command(app).commands.items():
-        parameters = [p for p in command.params if p.name != "site"]
-        arguments = [p.metavar for p in parameters if p.param_type_name == "argument"]
-        yield f"\n## `{' '.join([name, *arguments])}`\n\n{command.help}"
-        if described := [parameter for parameter in parameters if parameter.help]:
-            yield "\n| | |\n|---|---|"
-            yield from (f"| `{_usage(p)}` | {p.help}{_default(p.default)} |" for p in described)
+    known = typer.main.get_command(app).commands
+    for job, names in GROUPS.items():
+        yield f"\n## {job}"
+        for name in names.split():
+            yield from _command(name, known[name])
+
+
+def _command(name: str, command: Any) -> Iterator[str]:
+    parameters = [p for p in command.params if p.name != "site"]
+    arguments = [p.metavar for p in parameters if p.param_type_name == "argument"]
+    yield f"\n### `{' '.join([name, *arguments])}`\n\n{command.help}"
+    if described := [parameter for parameter in parameters if parameter.help]:
+        yield "\n| | |\n|---|---|"
+        yield from (f"| `{_usage(p)}` | {p.help}{_default(p.default)} |" for p in described)
 
 
 def _usage(parameter: Any) -> str:

@@ -1,6 +1,12 @@
+import gzip
+import shutil
+from pathlib import Path
+
 import pytest
 
 from support.feeds import item, rss
+
+FIRST_RELEASE = Path(__file__).parents[1] / "formats/1-community"
 
 
 def test_postgres_is_used_when_its_url_is_set(new_site, host):
@@ -23,28 +29,33 @@ def test_a_bad_database_url_is_an_error_without_the_password(site, url):
     assert "hunter2" not in error
 
 
-def _with_an_older_database(site, host):
-    site.configure(host.serve("/feed", rss(item("Radio")))).sync()
-    site.sql("DROP TABLE post_words")
-    site.sql("DELETE FROM django_migrations WHERE name LIKE '0002%'")
-    return site
+def of_the_first_release(site, name):
+    shutil.copy(FIRST_RELEASE / "site/feedloom.toml", site.path)
+    return gzip.decompress((FIRST_RELEASE / f"{name}.gz").read_bytes())
 
 
-def test_sqlite_migrates_by_itself_after_a_backup(new_site, host):
-    site = _with_an_older_database(new_site("sqlite"), host)
+def test_sqlite_migrates_by_itself_after_a_backup(new_site):
+    site = new_site("sqlite")
+    (site.path / ".feedloom").mkdir()
+    database = of_the_first_release(site, "database.sqlite3")
+    (site.path / ".feedloom/feedloom.sqlite3").write_bytes(database)
+
     assert "A copy of the old one" in site.run("feeds").stderr
-    assert site.titles("search", "radio") == ["Radio"]
+    assert site.titles("search", "oldest7") == ["Oldest"]
     [backup] = site.path.glob(".feedloom/backups/*")
-    site.run("hide", "radio")
+    site.run("register", "Later")
     site.run("restore", backup, "--yes")
-    assert site.titles("search", "radio") == ["Radio"]
+    assert site.titles("search", "oldest7") == ["Oldest"]
+    assert "Later" not in site.run("users").stdout
 
 
-def test_postgres_with_data_waits_for_migrate(new_site, host):
-    site = _with_an_older_database(new_site("postgres"), host)
+def test_postgres_with_data_waits_for_migrate(new_site):
+    site = new_site("postgres")
+    site.sql(of_the_first_release(site, "postgres.sql"))
+
     assert "feedloom migrate" in site.run("posts", status=1).stderr
-    assert "Applied 1 migration" in site.run("migrate").stdout
-    assert site.titles("search", "radio") == ["Radio"]
+    assert "Applied 3 migrations" in site.run("migrate").stdout
+    assert site.titles("search", "oldest7") == ["Oldest"]
 
 
 def test_a_database_from_a_newer_release_is_refused(site):

@@ -1,11 +1,15 @@
 import os
 import pty
+import re
 import subprocess
 import sys
 import urllib.error
 import urllib.request
 
 import pytest
+import typer.main
+
+from feedloom.cli.main import app
 
 from support.feeds import item, rss
 
@@ -51,6 +55,13 @@ def test_init_overwrites_nothing(site):
 def test_bad_usage_exits_2_and_makes_nothing(site, words):
     assert site.run(*words.split(), status=2).stderr
     assert list(site.path.iterdir()) == []
+
+
+def test_help_lists_every_command_once_under_its_job(site):
+    text = site.run("--help").stdout
+    listed = re.findall(r"^  ([a-z]+)  +[A-Z]", text, re.MULTILINE)
+    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+    assert text.index("Reading:") < text.index("  browse ") < text.index("A community:")
 
 
 def test_help_imports_nothing_slow():

@@ -13,7 +13,7 @@ OTHER = Keys(guid="g2", link="l2", title="t2", date="d2", text="x2")
 
 def matches(items, stored):
     found = identify(items, [Known(number, keys) for number, keys in enumerate(stored)])
-    return [post and post.number for post in found.values()]
+    return [post and post.id for post in found.values()]
 
 
 def keeping(*names):

@@ -4,7 +4,8 @@ import string
 import pytest
 
 from feedloom.domain.addresses import source_key
-from feedloom.domain.listing import claims
+from feedloom.domain.decisions import Decisions
+from feedloom.domain.plans import WantedSource, make_plan
 from feedloom.domain.records import Source
 from feedloom.domain.secrets import confidences, is_private, mask_renewable, redact, substitute
 
@@ -82,8 +83,11 @@ def test_a_token_is_masked_where_the_feed_repeats_it_without_its_prefix():
 
 def test_feeds_that_differ_only_in_a_path_token_are_different_sources():
     old, new = f"https://a.example/{HEX}/rss?key=1", f"https://a.example/{HEX[::-1]}/rss?key=1"
-    stored = Source(id=1, key=source_key(old), url=old, listed=True)
+    stored = Source(id=1, key=source_key(old), url=old, in_settings=True)
     assert mask_renewable(old) == f"https://a.example/{HEX}/rss?key=***"
-    assert claims({source_key(new): [new]}, [stored]) == {source_key(new): []}
-    renewed = old.replace("key=1", "key=2")
-    assert claims({source_key(renewed): [renewed]}, [stored]) == {source_key(renewed): [stored]}
+
+    def found_for(url):
+        wanted = WantedSource(source_key(url), url, (), "", "", ())
+        return make_plan([], [wanted], [], [stored], Decisions([])).sources[0][1]
+
+    assert (found_for(new), found_for(old.replace("key=1", "key=2"))) == ([], [stored])

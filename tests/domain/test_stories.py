@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from feedloom.domain.records import Blog, Source
+from feedloom.domain.reasons import because
+from feedloom.domain.records import Blog, Keys, Source
 from feedloom.domain.stories import Copy, gather, leader, title_keys
-from feedloom.domain.verdicts import Decisions, judge
+from feedloom.domain.verdicts import judge
 
 ADA = Source(1, "ada", "https://ada.example/", listed=True, blog=Blog("Ada's notes"))
 TEAM = Source(2, "team", "https://team.example/", listed=True, blog=Blog("Team blog"))
@@ -18,21 +19,21 @@ def day(number):
     return datetime(2025, 3, number, tzinfo=UTC)
 
 
-def copy(source, **values):
+def copy(source, link=None, text=None, guid="", **values):
     number = next(numbers)
     usual = {
         "title": "Radio repair",
-        "link": f"{source.key}.example/{number}",
         "canonical": "",
-        "text": f"text {number}",
         "words": 200,
         "teaser": False,
         "excerpt": f"excerpt {number}",
         "published": day(1),
         "dated": True,
         "first_seen": day(20),
-    }
-    return Copy(number, source, **usual | values)
+    } | values
+    link = f"{source.key}.example/{number}" if link is None else link
+    keys = Keys(guid, link, usual["title"], str(usual["published"]), text or f"text {number}")
+    return Copy(number, source, keys, **usual)
 
 
 def stories(*copies):
@@ -109,11 +110,30 @@ def test_the_earliest_leads_unless_a_canonical_link_names_the_original():
 
 
 def test_a_backdated_copy_never_displaces_another_members_post():
-    theirs = copy(replace(ADA, member="Ada"), published=day(5))
+    theirs = copy(replace(ADA, member="Ada"), published=day(5), built_at=day(20))
     backdated = copy(replace(TEAM, member="Mallory"), first_seen=day(21))
     assert leader([backdated, theirs]) is theirs
     own = replace(backdated, source=replace(TEAM, member="Ada"))
     assert leader([own, theirs]) is own
+
+
+def test_until_a_copy_is_built_the_order_in_which_they_were_seen_plays_no_part():
+    later = copy(replace(TEAM, member="Bo"), published=day(5))
+    original = copy(replace(ADA, member="Ada"), first_seen=day(21))
+    assert leader([later, original]) is original
+
+
+def test_a_short_post_at_a_new_address_joins_only_a_hidden_one():
+    old, new = (copy(source, text="x", words=5) for source in (ADA, TEAM))
+    assert stories(old, new) == [[0], [1]]
+    assert stories(replace(old, hidden_at=day(21)), new) == [[0, 1]]
+    assert stories(replace(old, hidden_at=day(21)), copy(TEAM, words=5)) == [[0], [1]]
+
+
+def test_a_copy_that_turns_up_after_the_hiding_stays_down_even_if_it_is_earlier():
+    hidden = copy(ADA, published=day(2), hidden_at=day(21))
+    assert judge([hidden, late := copy(TEAM, first_seen=day(22))], {})[late.id].state == "hidden"
+    assert judge([hidden, known := copy(TEAM)], {})[known.id].state == "shown"
 
 
 def test_only_a_post_that_can_be_shown_leads():
@@ -121,20 +141,19 @@ def test_only_a_post_that_can_be_shown_leads():
         copy(replace(ADA, listed=False)),
         *(copy(TEAM, published=day(n)) for n in (2, 3, 4, 5)),
     ]
-    verdicts = judge(story, {story[4].number: Decisions(hidden=True)}, {story[1].number: "a rule"})
-    states = [verdicts[one.number].state for one in story]
+    story[4].hidden_at = day(21)
+    verdicts = judge(story, {story[1].id: because("other", text="a rule")})
+    states = [verdicts[one.id].state for one in story]
     assert states == ["unlisted", "filtered", "shown", "duplicate", "hidden"]
-    assert [bool(verdicts[one.number].reason) for one in story] == [True, True, False, True, True]
+    assert [bool(verdicts[one.id].reason) for one in story] == [True, True, False, True, True]
 
 
 @pytest.mark.parametrize(
     ("member", "unhidden", "state"),
-    [("", None, "hidden"), ("Ada", None, "hidden"), ("Bo", None, "shown"), ("", False, "shown")],
+    [("", False, "hidden"), ("Ada", False, "hidden"), ("Bo", False, "shown"), ("", True, "shown")],
 )
 def test_a_hidden_original_takes_its_copies_along_but_not_another_members(member, unhidden, state):
-    original = copy(replace(ADA, member="Ada"))
-    other = copy(replace(TEAM, member=member), published=day(2))
-    verdicts = judge(
-        [original, other], {original.number: Decisions(True), other.number: Decisions(unhidden)}, {}
-    )
-    assert verdicts[other.number].state == state
+    original = copy(replace(ADA, member="Ada"), hidden_at=day(21))
+    other = copy(replace(TEAM, member=member), published=day(2), unhidden=unhidden)
+    verdicts = judge([original, other], {})
+    assert verdicts[other.id].state == state

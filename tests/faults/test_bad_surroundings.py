@@ -106,8 +106,7 @@ def test_a_clock_that_jumps_leaves_no_mark(site, new_host, offset):
 def test_agg_run_and_serve_at_once(new_site, sources):
     calm, site = (new_site().configure(*reversed(sources), **EVERYTHING) for _ in range(2))
     calm.run("run")
-    site.run("sync")
-    agg = site.start("agg", "1s", "--force")
+    agg = site.start("agg", "100ms", "--force")
     runs = [site.start("run", "--force") for _ in range(2)]
     server = Server(site)
     Lines(agg.stdout).wait_for("Workbench", times=2)
@@ -116,7 +115,16 @@ def test_agg_run_and_serve_at_once(new_site, sources):
     for process in (agg, server.process):
         process.terminate()
         assert process.wait() == 0
-    assert outcome(site) == outcome(calm)
+
+    # The race may decide the slugs and which copy is built first, but nothing else.
+    raced, expected = outcome(site), outcome(calm)
+    assert sorted(p["url"] for p in raced["posts"]) == sorted(p["url"] for p in expected["posts"])
+    assert sorted(site.titles()) == sorted(calm.titles()) == ["Beans", "Hello", "Hello", "Shared"]
+    assert [item["id"] for item in raced["items"]] == sorted(p["id"] for p in site.json("posts"))
+    for folder in ("public", "markdown", "archive"):
+        shutil.rmtree(site.path / folder)
+    site.run("build")
+    assert outcome(site) == raced
 
 
 def test_an_emptied_database_takes_no_page_down(new_site, sources):

@@ -9,7 +9,8 @@ import pytest
 
 from support.serving import PASSWORD, Server
 
-VERSIONS = sorted(Path(__file__).parent.glob("[0-9]*"))
+# A folder such as 1-community holds a richer site of that format, and has tests of its own.
+VERSIONS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
 
 
 def unpack(version, site):

@@ -12,12 +12,13 @@ from feedloom.config.parser import parse_settings
 from feedloom.config.site import Site
 from feedloom.domain import polling
 from feedloom.domain.records import Outcome
-from feedloom.services.build import build
-from feedloom.services.opening import opened, refresh
+from feedloom.services.publish.build import build
 from feedloom.services.reporting import Reporter
-from feedloom.store.posts import list_posts
+from feedloom.services.site.open import open_to_write
+from feedloom.services.sync.curate import curate
+from feedloom.store.polls import store_outcomes
+from feedloom.store.posts.queries import list_posts
 from feedloom.store.sources import all_sources
-from feedloom.store.writer import store_outcomes
 
 from support.feeds import item, prose, reading, rss
 
@@ -70,8 +71,8 @@ def poll(site, articles):
     outcome = Outcome(
         source, now, polling.succeeded(source.polling, now), reading(rss(*items)).feed
     )
-    [changes] = store_outcomes([outcome])
-    refresh(site, Reporter())
+    [changes] = store_outcomes(site, [outcome])
+    curate(site, Reporter(), arrivals=None)
     return changes
 
 
@@ -89,17 +90,17 @@ def test_each_post_is_kept_once_and_for_good(new_site, history):
         place.path, parse_settings(SETTINGS, place.path), environment, "test", has_file=False
     )
     articles, fixed = [], []
-    with opened(site, Reporter()):
+    with open_to_write(site, Reporter()):
         for number, (action, which) in enumerate(history):
             step(articles, number, action, which)
             poll(site, articles)
-            posts = sorted(list_posts(), key=lambda post: post.number)
+            posts = sorted(list_posts(), key=lambda post: post.id)
             assert [(p.title, p.url) for p in posts] == [(a.title, a.link) for a in articles]
-            assert [(p.id, p.slug, p.published) for p in posts[: len(fixed)]] == fixed
-            fixed = [(p.id, p.slug, p.published) for p in posts]
+            assert [(p.uid, p.slug, p.published) for p in posts[: len(fixed)]] == fixed
+            fixed = [(p.uid, p.slug, p.published) for p in posts]
             build(site, Reporter())
         again = poll(site, articles)
-        assert (again.new_titles, again.updated) == ([], 0)
+        assert (again.new, again.updated) == ([], 0)
         assert not any(built.changes.written for built in build(site, Reporter()))
         incremental = files(site)
         for name in ("public", "markdown"):

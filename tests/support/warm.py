@@ -18,7 +18,7 @@ from functools import cache
 from pathlib import Path
 
 # These commands call `feedloom.web.set_up`, so their server must not have imported the store.
-WEB_COMMANDS = {"serve", "approve", "remind"}
+WEB_COMMANDS = {"serve"}
 # These variables are read as Python or a library starts, so a fork cannot change them.
 READ_AT_START = ("PYTHON", "LANG", "LC_", "LD_", "SSL_")
 

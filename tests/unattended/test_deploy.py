@@ -1,32 +1,10 @@
-import subprocess
-
 import pytest
 
 from support.deploy_hosts import TOKEN, Netlify, Vercel
 from support.feeds import item, rss
-from support.repositories import bare_repository, clone, git, push_all
+from support.pages import Pages
+from support.repositories import clone, git, push_all
 from support.sites import Lines
-
-
-class Pages:
-    """A git branch, with the face of the other two hosts."""
-
-    url, environment = "gh-pages", {}
-
-    def __init__(self, path):
-        self.remote = bare_repository(path)
-        self.settings = {"target": "git", "remote": str(path)}
-
-    @property
-    def deploys(self):
-        return git(self.remote, "rev-list", "--all").split()
-
-    def files(self):
-        names = git(self.remote, "ls-tree", "-rz", "--name-only", "gh-pages").split("\0")
-        show = ["git", "-C", self.remote, "show"]
-        return {
-            n: subprocess.check_output([*show, f"gh-pages:{n}"]) for n in names if n and n[0] != "."
-        }
 
 
 @pytest.fixture
@@ -70,7 +48,8 @@ def test_run_deploys_the_site_once_for_each_change_even_from_a_fresh_checkout(
     assert {"changed index.html", "removed posts/radio/index.html"} <= set(changes)
     assert (any("style.css" in line for line in changes), len(target.deploys)) == (False, 1)
     site.run("deploy")
-    assert (target.files(), len(target.deploys)) == (built(site), 2)
+    pages = {n: data for n, data in target.files().items() if not n.startswith(".well-known/")}
+    assert (pages, len(target.deploys)) == (built(site), 2)
 
 
 @on(Pages, Netlify, Vercel)
@@ -112,7 +91,11 @@ def test_git_keeps_cname_and_leaves_the_users_repository_alone(site, host, targe
     site.run("hide", "radio"), site.run("deploy")
     assert target.files()["CNAME"] == b"planet.example"
     names = git(target.remote, "ls-tree", "--name-only", "gh-pages").split()
-    assert [name for name in names if name[0] == "."] == [".feedloom-deploy.json", ".nojekyll"]
+    assert [name for name in names if name[0] == "."] == [
+        ".feedloom-deploy.json",
+        ".nojekyll",
+        ".well-known",
+    ]
     assert (site.path / ".git/index").read_bytes() == index
     assert git(site.path, "for-each-ref") == ""
 
@@ -167,7 +150,8 @@ def test_repeated_runs_deploy_to_netlify_at_most_every_36_hours(
     site, host, target, interval, deploys
 ):
     aimed(site, target, host.serve("/feed", rss(item("Radio"))), deploy=interval).run("run")
-    site.run("hide", "radio")
+    host.serve("/feed", rss(item("Beans", 2), item("Radio")))
+    site.sync()
     output = Lines(site.start("run", "--repeat").stdout)
     output.wait_for("The next run")
     assert len(target.deploys) == deploys

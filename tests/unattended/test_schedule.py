@@ -42,7 +42,7 @@ def test_repeated_runs_never_overlap_and_outlive_a_failure(site, host, command):
     output.wait_for("Synced", times=2)
     assert all(one.ended <= after.began for one, after in pairwise(host.requests))
     site.settings_file.write_text("title = ")
-    output.wait_for("This run failed")
+    output.wait_for("last good settings")
     host.serve("/feed", rss(item("Beans")))
     site.configure(url, **OFTEN)
     eventually((site.path / "public/posts/beans/index.html").exists)

@@ -74,7 +74,7 @@ def test_three_workers_share_the_polling_though_one_is_killed_mid_job(machines, 
         return host.serve(f"/{number}", reply)
 
     hosts = [new_host() for _ in range(14)]
-    site.configure(*(feed(host, number) for host in hosts for number in range(4))).run("feeds")
+    site.configure(*(feed(host, number) for host in hosts for number in range(4))).run("build")
     eventually(lambda: stored(site) == 56, seconds=120)
 
     assert len(set(site.titles("posts", "--all"))) == len(site.titles("posts", "--all")) == 56
@@ -96,14 +96,14 @@ def test_three_workers_share_the_polling_though_one_is_killed_mid_job(machines, 
 def test_serve_leaves_polling_to_workers_who_outlast_a_restart(machines, postgres, host, tmp_path):
     site, start = machines
     one, two = (host.serve(f"/{name}", rss(item(name))) for name in ("One", "Two"))
-    site.configure(schedule="1s").run("feeds")
+    site.configure(schedule="1s").run("build")
     (tmp_path / "stale.toml").write_text(site.read("feedloom.toml") + "# a note", newline="\r\n")
-    site.configure(one, schedule="1s").run("feeds")
+    site.configure(one, schedule="1s").run("build")
     machine = start("stale", tmp_path / "stale.toml")
     server = Server(site)
     server.out.wait_for("left to 1 worker")
     eventually(lambda: server.shows("One"))
-    assert machine.log.having("earlier one")
+    assert machine.log.having("differs from the database")
     assert json.loads(server.visitor().get("health").body)["workers"] == 1
     server.process.kill()
 
@@ -112,7 +112,7 @@ def test_serve_leaves_polling_to_workers_who_outlast_a_restart(machines, postgre
         machine.log.wait_for("Waiting")
     finally:
         postgres.start()
-    site.configure(one, two).run("feeds")
+    site.configure(one, two).run("build")
     eventually(lambda: stored(site) == 2)
     assert host.paths == ["/One", "/Two"]
     assert not machine.log.having("Traceback")

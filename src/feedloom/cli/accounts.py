@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from feedloom.cli.options import JsonOption, SiteOption, open_site, open_with_accounts, reporter
+from feedloom.cli.options import JsonOption, SiteOption
+from feedloom.cli.reporter import reporter
+from feedloom.cli.sites import to_look, to_write
 from feedloom.cli.terminal import complain, emit, print_json, say
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
-    from feedloom.services.moderation import Queue
+    from feedloom.services.community.moderation import Queue
 
 app = typer.Typer()
 
@@ -28,9 +30,9 @@ def invite(
     site: SiteOption = None,
 ) -> None:
     """Print a link that makes one account."""
-    from feedloom.services.accounts import INVITATION_LIFE, invite, member_named
+    from feedloom.services.community.accounts import INVITATION_LIFE, invite, member_named
 
-    with open_site(site) as opened:
+    with to_write(site) as opened:
         path = invite(opened, member_named(opened, member) if member else None, organiser)
     emit((opened.settings.url or "http://127.0.0.1:8000/") + path)
     complain(f"It works once, within {INVITATION_LIFE.days} days, while `feedloom serve` runs.")
@@ -50,20 +52,18 @@ def approve(
     site: SiteOption = None,
 ) -> None:
     """Approve submitted blogs and held posts; with no argument, list what waits."""
-    with open_with_accounts(site) as opened:
-        from feedloom.services import moderation
-        from feedloom.web.notices import tell_submitter
+    from feedloom.services.community import moderation
 
+    with (to_write if names else to_look)(site) as opened:
         for name in names or ():
             for waiting in moderation.find_waiting(name):
                 if reject:
-                    moderation.reject(waiting, note)
-                elif error := moderation.approve(opened, reporter, waiting).polling.error:
+                    moderation.reject(opened, waiting, note)
+                elif error := moderation.approve(opened, reporter, waiting).error:
                     complain(f"The feed of {waiting.name} failed just now: {error}")
-                whose = ""
-                if not isinstance(waiting, moderation.Hold):
-                    tell_submitter(opened, waiting, not reject, note)
-                    whose = f", from {waiting.person.name}"
+                whose = (
+                    "" if isinstance(waiting, moderation.Hold) else f", from {waiting.person.name}"
+                )
                 tell = complain if as_json else say
                 tell(f"{'Rejected' if reject else 'Approved'} {waiting.name}{whose}.")
         rows = _rows(moderation.queue())
@@ -93,7 +93,9 @@ def _rows(queue: "Queue") -> list[dict[str, Any]]:
             "name": hold.name,
             "url": hold.source.shown_url,
             "member": hold.source.member or None,
-            "reason": hold.source.hold or "these came while its feed seemed to have changed hands",
+            "reason": str(
+                hold.source.hold or "these came while its feed seemed to have changed hands"
+            ),
             "posts": [post.title for post in hold.posts],
         }
         for hold in queue.holds
@@ -112,9 +114,9 @@ def remind(
     site: SiteOption = None,
 ) -> None:
     """E-mail the members who are still due, at most once a week."""
-    with open_with_accounts(site) as opened:
-        from feedloom.web.reminders import remind
+    from feedloom.services.notify.reminders import remind
 
+    with (to_look if dry_run else to_write)(site) as opened:
         sent = 0
         for name, why_not in remind(opened, dry_run):
             sent += not why_not

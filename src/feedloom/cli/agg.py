@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from feedloom.cli.options import SiteOption, open_site
-from feedloom.cli.terminal import Notices, complain, local_time, say
+from feedloom.cli.options import SiteOption
+from feedloom.cli.reporter import LogReporter
+from feedloom.cli.sites import to_write
+from feedloom.cli.terminal import complain, local_time, say
 from feedloom.domain.durations import format_duration, parse_duration
 from feedloom.domain.errors import UsageError
 from feedloom.domain.records import Source
@@ -20,7 +22,7 @@ from feedloom.domain.secrets import redact
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
-    from feedloom.services.poller import Polled
+    from feedloom.services.sync.poller import Polled
 
 app = typer.Typer()
 
@@ -41,12 +43,14 @@ def agg(
     tick = _tick(duration)
     stopping = _stop_on_signals()
 
-    from feedloom.services.agg import aggregate
+    from feedloom.services.sync.agg import aggregate
 
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         say(f"Collecting feeds every {format_duration(tick)}")
         say(f"Site: {opened.root}")
-        aggregate(opened, Notices(), _Printer(hint_force=not force), tick, force, stopping.is_set)
+        aggregate(
+            opened, LogReporter(), _Printer(hint_force=not force), tick, force, stopping.is_set
+        )
 
 
 def _tick(text: str) -> timedelta:
@@ -86,6 +90,8 @@ class _Printer:
         name = polled.name
         for problem in polled.problems:
             complain(problem)
+        if polled.replaced:
+            say(f"Feed {name} is the blog that was at {polled.replaced}")
         if polled.moved_to:
             say(f"Feed {name} has moved to {redact(polled.moved_to)}")
         if polled.error:

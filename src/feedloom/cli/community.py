@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from feedloom.cli.options import JsonOption, SiteOption, checked_date, open_site
+from feedloom.cli.options import JsonOption, SiteOption, checked_date
+from feedloom.cli.sites import to_look, to_write
 from feedloom.cli.terminal import complain, emit, print_json, say
 from feedloom.domain.errors import UsageError
 from feedloom.domain.weeks import WEEK, last_day, weeks_between
@@ -30,12 +31,12 @@ def week(
 ) -> None:
     """Show who wrote in a week."""
     from feedloom.cli import week_tables
-    from feedloom.services.ledger import ledgers
+    from feedloom.services.community.ledger import ledgers
 
     if as_json + as_csv + as_markdown > 1 or (weeks > 1 and (as_json or as_markdown)):
         raise UsageError("give one of --json, --csv and --markdown; only --csv goes with --weeks")
     chosen = checked_date(day) if day else None
-    with open_site(site) as opened:
+    with to_look(site) as opened:
         everyone = ledgers(opened)
     settings = opened.settings
     last = settings.calendar.week_of_day(chosen or datetime.now(settings.zone).date())
@@ -57,10 +58,10 @@ def week(
 @app.command()
 def members(as_json: JsonOption = False, site: SiteOption = None) -> None:
     """List the members, the active ones first."""
-    from feedloom.services.ledger import ledgers
-    from feedloom.services.sources import list_sources
+    from feedloom.services.community.ledger import ledgers
+    from feedloom.services.sources.lookup import list_sources
 
-    with open_site(site) as opened:
+    with to_look(site) as opened:
         everyone = sorted(ledgers(opened), key=lambda ledger: not ledger.active)
         sources = [health.source for health in list_sources(opened) if health.source.listed]
     sources.sort(key=lambda source: (source.name.casefold(), source.shown_url))
@@ -100,9 +101,9 @@ def excuse(
     site: SiteOption = None,
 ) -> None:
     """Excuse a member for a range of weeks."""
-    from feedloom.services.ledger import excuse
+    from feedloom.services.community.ledger import excuse
 
-    with open_site(site) as opened:
+    with to_write(site) as opened:
         start = checked_date(first) if first else datetime.now(opened.settings.zone).date()
         member, weeks = excuse(opened, name, start, checked_date(last) if last else start, not undo)
     say(f"{member} is {'no longer ' * undo}excused from {weeks[0]} to {last_day(weeks[-1])}.")

@@ -13,8 +13,8 @@ from feedloom.cli import (
     accounts,
     agg,
     community,
+    imports,
     markdown,
-    moving,
     operations,
     pipeline,
     posts,
@@ -23,12 +23,14 @@ from feedloom.cli import (
     sources,
     worker,
 )
+from feedloom.cli.groups import CommandsByJob
 from feedloom.cli.options import SiteOption
-from feedloom.cli.terminal import complain, describe, say
-from feedloom.domain.errors import FeedloomError, UsageError
+from feedloom.cli.terminal import complain, say
+from feedloom.domain.errors import FeedloomError, UsageError, describe
 
 app = typer.Typer(
     name="feedloom",
+    cls=CommandsByJob,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -38,7 +40,7 @@ app = typer.Typer(
 for group in (
     pipeline,
     sources,
-    moving,
+    imports,
     posts,
     markdown,
     profiles,

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from feedloom.cli.options import SiteOption, open_site, reporter
+from feedloom.cli.options import SiteOption
+from feedloom.cli.reporter import reporter
+from feedloom.cli.sites import to_look, to_write
 from feedloom.cli.terminal import complain, emit, say, short_path
 from feedloom.domain.errors import UsageError
 
@@ -24,9 +26,9 @@ def diff(
     site: SiteOption = None,
 ) -> None:
     """Show how upstream's version differs from your Markdown file."""
-    from feedloom.services.markdown import differences
+    from feedloom.services.publish.markdown import differences
 
-    with open_site(site) as opened:
+    with to_look(site) as opened:
         diffs = differences(opened, reporter, post)
     if diffs:
         emit("\n".join(diffs))
@@ -48,11 +50,11 @@ def take(
     site: SiteOption = None,
 ) -> None:
     """Bring in upstream's version of a post. A copy of yours is kept."""
-    from feedloom.services.markdown import take
+    from feedloom.services.publish.markdown import take
 
     if not (posts or deleted):
         raise UsageError("name a post, or use --deleted")
-    with open_site(site) as opened:
+    with to_write(site) as opened:
         taken = take(opened, reporter, posts or (), deleted, mine)
     for one in taken:
         copy = f". Yours is now {short_path(one.copy)}" if one.copy else ""

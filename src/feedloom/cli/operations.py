@@ -1,11 +1,12 @@
-"""update, backup, restore and migrate."""
+"""update, backup, restore, adopt and migrate."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from feedloom.cli.options import JsonOption, SiteOption, YesOption, reporter
+from feedloom.cli.options import JsonOption, SiteOption, YesOption
+from feedloom.cli.reporter import reporter
 from feedloom.cli.terminal import complain, confirm, emit, print_json, say, short_path
 from feedloom.domain.text import counted
 
@@ -21,7 +22,7 @@ def update(
     as_json: JsonOption = False,
 ) -> None:
     """Update a Feedlify repository from its feed.json files."""
-    from feedloom.services.update import update, update_and_push
+    from feedloom.services.publish.update import update, update_and_push
 
     report = (update_and_push if push else update)(root, reporter)
     if as_json:
@@ -44,17 +45,13 @@ def backup(
     site: SiteOption = None,
 ) -> None:
     """Copy the database and feedloom.toml into one file. Safe while a sync runs."""
-    from feedloom.config.site import personal_root
-    from feedloom.services import sites
-    from feedloom.services.backups import back_up
-    from feedloom.services.opening import connected_to
-    from feedloom.store.posts import count_posts
+    from feedloom.services.site.backups import back_up_alone
+    from feedloom.services.site.locate import has_personal_site, locate
 
-    found = sites.locate_for_reader(site) if sites.is_site(personal_root()) else sites.locate(site)
-    # It takes nothing in first: the database may be all that is still sound.
-    with connected_to(found, reporter):
-        emit(short_path(back_up(found, "backup", file)))
-        complain(f"That holds {counted(count_posts(), 'post')} of the site in {found.root}")
+    found = locate(site, or_personal=has_personal_site())
+    path, posts = back_up_alone(found, reporter, file)
+    emit(short_path(path))
+    complain(f"That holds {counted(posts, 'post')} of the site in {found.root}")
 
 
 @app.command()
@@ -64,21 +61,36 @@ def restore(
     site: SiteOption = None,
 ) -> None:
     """Go back to a backup. What it replaces is backed up first."""
-    from feedloom.services.backups import restore, root_to_restore
+    from feedloom.services.site.backups import restore, root_to_restore
 
     restored = restore(root_to_restore(site, file), reporter, file, lambda text: confirm(text, yes))
     say(f"Restored {counted(restored.posts, 'post')} in {restored.root}")
+    if restored.takedowns:
+        say(
+            f"Carried over {counted(restored.takedowns, 'later takedown')}: what was hidden or "
+            "removed since the backup stays so."
+        )
     if restored.replaced:
         say(f"What was there before is in {short_path(restored.replaced)}")
 
 
 @app.command()
+def adopt(site: SiteOption = None) -> None:
+    """Make this folder and the database that it is given each other's own."""
+    from feedloom.services.site.locate import locate
+    from feedloom.services.site.open import adopt
+
+    adopt(found := locate(site), reporter)
+    say(f"The database now follows {short_path(found.settings_file)}.")
+
+
+@app.command()
 def migrate(site: SiteOption = None) -> None:
     """Upgrade the database. Only PostgreSQL waits for this."""
-    from feedloom.services.opening import migrate
-    from feedloom.services.sites import locate
+    from feedloom.services.site.locate import locate
+    from feedloom.services.site.open import migrate
 
-    applied, backup = migrate(locate(site))
+    applied, backup = migrate(locate(site), reporter)
     say(f"Applied {counted(applied, 'migration')}." if applied else "The database is up to date.")
     if backup:
         say(f"A copy of the old database is in {short_path(backup)}")

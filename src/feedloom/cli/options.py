@@ -1,19 +1,14 @@
-"""What several commands share: options, and opening the site."""
+"""The options and arguments that several commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from feedloom.cli.terminal import TerminalReporter
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.errors import UsageError
-
-if TYPE_CHECKING:
-    from feedloom.config.site import Site
 
 SiteOption = Annotated[
     Path | None,
@@ -26,36 +21,6 @@ SiteOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
-
-reporter = TerminalReporter()
-
-
-@contextmanager
-def open_site(
-    folder: Path | None, or_personal: bool = False, to_sync: bool = False
-) -> Iterator["Site"]:
-    from feedloom.services.sites import locate, locate_for_reader
-
-    found = locate_for_reader(folder) if or_personal else locate(folder)
-
-    from feedloom.services.opening import opened
-
-    with opened(found, reporter, to_sync) as site:
-        yield site
-
-
-@contextmanager
-def open_with_accounts(folder: Path | None) -> Iterator["Site"]:
-    from feedloom.services.sites import locate
-    from feedloom.web import set_up
-
-    set_up(root := locate(folder).root)
-
-    from feedloom.services.opening import open_for_serving
-
-    with open_site(root) as site:
-        open_for_serving(site)
-        yield site
 
 
 def checked_date(typed: str) -> date:

@@ -1,8 +1,9 @@
 """init, sync, build, deploy, run and serve."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, cast, get_args
+from typing import TYPE_CHECKING, Annotated, cast, get_args
 
 import typer
 
@@ -10,13 +11,15 @@ from feedloom.cli.options import (
     JsonOption,
     SiteOption,
     checked_address,
-    open_site,
-    open_with_accounts,
-    reporter,
 )
+from feedloom.cli.reporter import reporter
+from feedloom.cli.sites import stop_on_sigterm_too, to_look, to_write
 from feedloom.cli.summaries import print_build, print_deploy, print_failures, print_plan, print_sync
-from feedloom.cli.terminal import say, short_path
+from feedloom.cli.terminal import complain, say, short_path
 from feedloom.domain.errors import UsageError
+
+if TYPE_CHECKING:
+    from feedloom.config.site import Site
 
 app = typer.Typer()
 
@@ -45,7 +48,7 @@ def init(
     site: SiteOption = None,
 ) -> None:
     """Make a site: a folder with feedloom.toml."""
-    from feedloom.services import sites
+    from feedloom.services.site import locate as sites
 
     root = folder or site or Path()
     is_new = not (github and sites.is_site(root))
@@ -57,7 +60,7 @@ def init(
         if (flavor := made.settings.markdown.flavor) != "plain":
             say(f"This is a {flavor.title()} site, so posts go to {made.settings.markdown.dir}/.")
     if github:
-        from feedloom.services.github import set_up
+        from feedloom.services.site.github import set_up
 
         workflow = set_up(made, is_new, package)
         say(f"Turned the archive on, and wrote {short_path(workflow.path)}.")
@@ -81,11 +84,10 @@ def sync(
     site: SiteOption = None,
 ) -> None:
     """Fetch the sources that are due, and store their posts."""
-    from feedloom.config.site import personal_root
-    from feedloom.services.sites import is_site, nearest
-    from feedloom.services.sync import sync
+    from feedloom.services.site.locate import has_personal_site, nearest
+    from feedloom.services.sync.sweep import sync
 
-    with open_site(site, or_personal=is_site(personal_root()), to_sync=True) as opened:
+    with to_write(site, or_personal=has_personal_site()) as opened:
         if not site and opened.root != nearest():
             reporter.notice(f"This folder is in no site, so this is your own: {opened.root}")
         report = sync(opened, reporter, sources or (), force)
@@ -107,14 +109,17 @@ def build(
 ) -> None:
     """Write the outputs from the stored posts."""
     from feedloom.config.settings import Output
-    from feedloom.services.build import build
+    from feedloom.services.publish.build import build, raise_first_failure, rehearse_build
 
     names = [name.lower() for name in outputs or ()]
     if unknown := [name for name in names if name not in get_args(Output)]:
         raise UsageError(f"{unknown[0]!r} is not one of: {', '.join(get_args(Output))}")
-    with open_site(site) as opened:
-        built = build(opened, reporter, cast("list[Output]", names), dry_run)
+    with (to_look if dry_run else to_write)(site) as opened:
+        built = (rehearse_build if dry_run else build)(
+            opened, reporter, cast("list[Output]", names)
+        )
     (print_plan if dry_run else print_build)(built)
+    raise_first_failure(built)
 
 
 @app.command()
@@ -126,15 +131,19 @@ def deploy(
     site: SiteOption = None,
 ) -> None:
     """Build the site, and send it to its host if it has changed."""
-    from feedloom.services.build import build
-    from feedloom.services.deploy import deploy, deploy_settings
+    from feedloom.services.publish.deploy import build_and_deploy, rehearse_deploy
+    from feedloom.services.site.locate import locate
+    from feedloom.services.site.open import connected_to
 
-    with open_site(site) as opened:
-        deploy_settings(opened)
+    if dry_run:
+        with connected_to(found := locate(site), reporter):
+            plan = rehearse_deploy(found, reporter, force)
+        print_deploy(plan)
+        return
+    with to_write(site) as opened:
         # What goes live must be in the archive too, or the next fresh checkout would lack it.
-        archived = "archive" in opened.settings.wanted_outputs and not dry_run
-        print_build(build(opened, reporter, ["site", "archive"] if archived else ["site"]))
-        print_deploy(deploy(opened, reporter, force=force, dry_run=dry_run))
+        archived = "archive" in opened.settings.wanted_outputs
+        build_and_deploy(opened, reporter, ["site", "archive"] if archived else ["site"], force)
 
 
 @app.command()
@@ -148,9 +157,9 @@ def run(
     site: SiteOption = None,
 ) -> None:
     """Sync, build and deploy. Given sources and no site, it makes one."""
-    from feedloom.cli import running
-    from feedloom.services import sites
-    from feedloom.services.subscribe import add_missing
+    from feedloom.services.publish.run import run
+    from feedloom.services.site import locate as sites
+    from feedloom.services.sources.subscribe import add_missing
 
     addresses = [checked_address(source) for source in sources or ()]
     is_new = False
@@ -158,19 +167,25 @@ def run(
         site = sites.root_for_run(site)
         if is_new := not sites.is_site(site):
             say(f"Made a site: {short_path(sites.create(site).settings_file)}")
-        with open_site(site, to_sync=True) as opened:
-            add_missing(opened, reporter, addresses)
-    found = sites.locate(site)
-    if repeat:
-        running.stop_on_sigterm_too()
-        with open_site(found.root) as opened:
-            running.Follower(opened).start()
-        running.repeat(found, force)
-    elif not running.run_once(found.root, force):
-        raise typer.Exit(1)
-    elif is_new and "site" in found.settings.wanted_outputs:
+    with to_write(site) as found:
+        found = add_missing(found, reporter, addresses) if addresses else found
+        if repeat:
+            _repeat(found, force)
+            return
+        if not run(found, reporter, force):
+            raise typer.Exit(1)
+    if is_new and "site" in found.settings.wanted_outputs:
         elsewhere = "" if sites.nearest() == found.root else f" --site {shlex.quote(str(site))}"
         say(f"To see it, run `feedloom serve{elsewhere}`.")
+
+
+def _repeat(site: "Site", force: bool) -> None:
+    from feedloom.services.publish.daemon import Publisher, Schedule
+
+    stop_on_sigterm_too()
+    with (publisher := Publisher(site, reporter)).running():
+        Schedule(site, publisher, reporter).repeat(force)
+    say("Stopped.")
 
 
 @app.command()
@@ -186,7 +201,27 @@ def serve(
     site: SiteOption = None,
 ) -> None:
     """Serve the site and its accounts, and run by `schedule`, until stopped."""
-    with open_with_accounts(site) as opened:
-        from feedloom.cli.serving import serve
+    from feedloom.services.site.locate import locate
+    from feedloom.web import set_up
 
-        serve(opened, host, port, proxy, preview)
+    set_up(root := locate(site).root)
+    from feedloom.services.notify.reminders import DailyReminders
+    from feedloom.services.publish.build import build, raise_first_failure
+    from feedloom.services.publish.daemon import Publisher, Schedule
+    from feedloom.web.server import serve_in_background
+
+    stop_on_sigterm_too()
+    with to_write(root) as opened, suppress(KeyboardInterrupt):
+        publisher = Publisher(opened, reporter, also=["site"], preview=preview)
+        print_build(built := build(opened, reporter, ["site"]))
+        raise_first_failure(built)
+        with publisher.running():
+            address = serve_in_background(opened, host, port, proxy)
+            if not opened.environment.email_url:
+                complain("Mail is off, as FEEDLOOM_EMAIL_URL is not set.")
+            say(f"Serving at {address} (Ctrl+C stops it)")
+            if preview:
+                publisher.wait()
+            else:
+                Schedule(opened, publisher, reporter).repeat(meanwhile=DailyReminders(reporter))
+    say("Stopped.")

@@ -1,21 +1,24 @@
-"""posts, why, hide, unhide and split."""
+"""posts, why, hide, unhide, split and recover."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from feedloom.cli import shapes
-from feedloom.cli.options import JsonOption, SiteOption, open_site, reporter
+from feedloom.cli import json_output
+from feedloom.cli.options import JsonOption, SiteOption
+from feedloom.cli.sites import to_look, to_take_down, to_write
 from feedloom.cli.terminal import (
     complain,
     local_time,
     print_json,
-    print_json_array,
+    print_spooled,
     say,
+    spool_json_array,
     width,
 )
 from feedloom.domain.records import Post, PostState
+from feedloom.domain.text import counted
 from feedloom.domain.times import utc_text
 
 app = typer.Typer()
@@ -35,15 +38,17 @@ def posts(
     site: SiteOption = None,
 ) -> None:
     """List the posts that are shown, newest first."""
-    from feedloom.services import posts as service
+    from feedloom.services.posts import lookup as service
 
     if limit is None and width() and not as_json:
         limit = _ON_A_TERMINAL
-    with open_site(site, or_personal=True) as opened:
+    with to_look(site, or_personal=True) as opened:
         found, total = service.latest(every, limit or None)
-        if as_json:
-            print_json_array(shapes.post(*pair) for pair in service.with_html(found))
-            return
+        rows = (json_output.post(*pair) for pair in service.with_html(found))
+        array = spool_json_array(rows) if as_json else None
+    if array:
+        print_spooled(array)
+        return
     for post in found:
         say(_line(post, f"{post.published.astimezone(opened.settings.zone).date()}"))
     if not total:
@@ -55,9 +60,9 @@ def posts(
 @app.command()
 def why(post: PostArgument, as_json: JsonOption = False, site: SiteOption = None) -> None:
     """Tell where a post came from, and why it is shown or not."""
-    from feedloom.services.explain import explain
+    from feedloom.services.posts.explain import explain
 
-    with open_site(site, or_personal=True) as opened:
+    with to_look(site, or_personal=True) as opened:
         accounts = explain(opened, post, utc_text if as_json else local_time)
     if as_json:
         print_json({"state": accounts[0].state, "reason": " ".join(accounts[0].sentences)})
@@ -84,18 +89,34 @@ def split(
     site: SiteOption = None,
 ) -> None:
     """Take a post out of a wrong merge."""
-    from feedloom.services.posts import split
+    from feedloom.services.posts.decide import split
 
-    with open_site(site, or_personal=True) as opened:
-        found = split(opened, reporter, post, apart=not undo)
+    with to_write(site, or_personal=True) as opened:
+        found = split(opened, post, apart=not undo)
     say(f"“{found.title}” on {found.source.name} is {found.state}.")
 
 
-def _set_hidden(text: str, site: Path | None, hidden: bool) -> None:
-    from feedloom.services.posts import set_hidden
+@app.command()
+def recover(
+    post: PostArgument,
+    undo: Annotated[bool, typer.Option("--undo", help="Follow the feed again.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """Bring back the longer text of a post that was cut."""
+    from feedloom.services.posts.recover import recover
 
-    with open_site(site, or_personal=True) as opened:
-        changed = set_hidden(opened, reporter, text, hidden)
+    with to_write(site, or_personal=True) as opened:
+        found = recover(opened, post, undo)
+    say(f"“{found.title}” has {counted(found.words, 'word')} again.")
+    if found.source.listed:
+        say("`feedloom build` brings the outputs up to date.")
+
+
+def _set_hidden(text: str, site: Path | None, hidden: bool) -> None:
+    from feedloom.services.posts.decide import set_hidden
+
+    with to_take_down(site) as opened:
+        changed = set_hidden(opened, text, hidden)
     for post in changed:
         because = f": {post.reason}" if post.reason and not hidden else ""
         in_reader = post.state is PostState.UNLISTED and post.source.followed

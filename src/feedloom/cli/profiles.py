@@ -10,9 +10,9 @@ from feedloom.cli.options import (
     SiteOption,
     YesOption,
     checked_address,
-    open_site,
-    reporter,
 )
+from feedloom.cli.reporter import reporter
+from feedloom.cli.sites import to_look, to_write
 from feedloom.cli.terminal import complain, confirm, emit, print_json, say, short_path
 from feedloom.domain.text import counted
 
@@ -25,27 +25,27 @@ FeedArgument = Annotated[str, typer.Argument(metavar="URL", help="A source's add
 @app.command()
 def register(name: NameArgument, site: SiteOption = None) -> None:
     """Make a reader profile, and switch to it."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         say(f"User {profiles.register(opened, name)} was created, and is the current user.")
 
 
 @app.command()
 def login(name: NameArgument, site: SiteOption = None) -> None:
     """Switch to a reader profile."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         say(f"The current user is {profiles.login(opened, name)}.")
 
 
 @app.command()
 def logout(site: SiteOption = None) -> None:
     """Switch to the default profile. It follows every source of the site."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_look(site, or_personal=True) as opened:
         profiles.logout(opened)
     say("Switched to the default profile.")
 
@@ -53,9 +53,9 @@ def logout(site: SiteOption = None) -> None:
 @app.command()
 def users(as_json: JsonOption = False, site: SiteOption = None) -> None:
     """List the reader profiles."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_look(site, or_personal=True) as opened:
         names, current = profiles.users(), profiles.current(opened)
     if as_json:
         print_json([{"name": name, "current": name == current} for name in names])
@@ -70,9 +70,9 @@ def users(as_json: JsonOption = False, site: SiteOption = None) -> None:
 @app.command()
 def reset(yes: YesOption = False, site: SiteOption = None) -> None:
     """Remove all reader profiles and what they alone brought. Published posts stay."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         confirm(
             f"Remove all reader profiles of {opened.root}, and the feeds only they follow?", yes
         )
@@ -89,10 +89,10 @@ def addfeed(
     site: SiteOption = None,
 ) -> None:
     """Add a feed and follow it. It is not fetched yet, and never published."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
     address = checked_address(url)
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         source = profiles.add_feed(opened, name, address)
         reader = profiles.label(profiles.current(opened))
     say(f"Added {source.name} ({source.shown_url}), followed by {reader}.")
@@ -101,9 +101,9 @@ def addfeed(
 @app.command()
 def follow(url: FeedArgument, site: SiteOption = None) -> None:
     """Follow a feed that `feeds` lists."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         source = profiles.follow(opened, url)
         say(f"{source.name} is now followed by {profiles.label(profiles.current(opened))}.")
 
@@ -111,9 +111,9 @@ def follow(url: FeedArgument, site: SiteOption = None) -> None:
 @app.command()
 def following(as_json: JsonOption = False, site: SiteOption = None) -> None:
     """List the feeds that the current profile follows."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_look(site, or_personal=True) as opened:
         sources = profiles.following(opened)
     if as_json:
         print_json([{"name": source.name, "url": source.shown_url} for source in sources])
@@ -126,8 +126,8 @@ def following(as_json: JsonOption = False, site: SiteOption = None) -> None:
 @app.command()
 def unfollow(url: FeedArgument, site: SiteOption = None) -> None:
     """Stop following a feed. Its posts are kept."""
-    from feedloom.services import profiles
+    from feedloom.services.reader import profiles
 
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         source = profiles.unfollow(opened, url)
         say(f"{source.name} is no longer followed by {profiles.label(profiles.current(opened))}.")

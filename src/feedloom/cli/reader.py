@@ -1,17 +1,19 @@
 """browse, search and read."""
 
 from datetime import datetime, time, timedelta
-from typing import TYPE_CHECKING, Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
-from feedloom.cli import shapes
-from feedloom.cli.options import JsonOption, SiteOption, checked_date, open_site, reporter
-from feedloom.cli.terminal import complain, print_json_array, say
+from feedloom.cli import json_output
+from feedloom.cli.options import JsonOption, SiteOption, checked_date
+from feedloom.cli.reporter import reporter
+from feedloom.cli.sites import to_look, to_write
+from feedloom.cli.terminal import complain, print_spooled, say, spool_json_array
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
-    from feedloom.services.reader import Page
+    from feedloom.services.reader.browse import Page
 
 app = typer.Typer()
 
@@ -35,29 +37,32 @@ def browse(
 ) -> None:
     """Show the newest posts of the feeds that you follow."""
     from feedloom.cli import layout
-    from feedloom.services import profiles, reader
+    from feedloom.services.reader import browse as reader
+    from feedloom.services.reader import profiles
 
     start, end = _midnight(since, 0), _midnight(until, 1)
-    with open_site(site, or_personal=True) as opened:
+    with to_look(site, or_personal=True) as opened:
         found = reader.browse(
             opened, count, page, unread=unread, feed=feed, tag=tag, since=start, before=end
         )
-        if as_json:
-            _print_json(found)
-        elif found.posts:
-            user = f" for user {found.profile}" if found.profile else ""
-            say(f"Found {counted(len(found.posts), 'post')}{user}:")
-            for post in found.posts:
-                layout.print_entry(post, post.number in found.read, [(post.excerpt, False)])
-            say(f"\nRead one with `feedloom read ID`.{f' More: --page {page + 1}' * found.more}")
+        array = _as_json(found) if as_json else None
+        follows_any = bool(found.posts or profiles.following(opened))
+    if array:
+        print_spooled(array)
+    elif found.posts:
+        user = f" for user {found.profile}" if found.profile else ""
+        say(f"Found {counted(len(found.posts), 'post')}{user}:")
+        for post in found.posts:
+            layout.print_entry(post, post.id in found.read, [(post.excerpt, False)])
+        say(f"\nRead one with `feedloom read ID`.{f' More: --page {page + 1}' * found.more}")
+    else:
+        if unread or feed or tag or since or until or page > 1:
+            advice = "Try without the filters or --page."
+        elif follows_any:
+            advice = "Fetch them with `feedloom agg 1s`."
         else:
-            if unread or feed or tag or since or until or page > 1:
-                advice = "Try without the filters or --page."
-            elif profiles.following(opened):
-                advice = "Fetch them with `feedloom agg 1s`."
-            else:
-                advice = "Follow a feed with `feedloom addfeed NAME URL` or `feedloom follow URL`."
-            say(f"No posts for {profiles.label(found.profile)} in {opened.root}\n{advice}")
+            advice = "Follow a feed with `feedloom addfeed NAME URL` or `feedloom follow URL`."
+        say(f"No posts for {profiles.label(found.profile)} in {opened.root}\n{advice}")
 
 
 def _midnight(text: str, days_later: int) -> datetime | None:
@@ -86,32 +91,35 @@ def search(
     """Search the posts. It covers those that the site shows or you follow, best match first."""
     from feedloom.domain.html_text import plain_text
     from feedloom.domain.searching import parse_query, snippet
-    from feedloom.services import posts, reader
+    from feedloom.services.posts import lookup as posts
+    from feedloom.services.reader import browse as reader
+    from feedloom.services.site.locate import locate
 
     terms = parse_query(" ".join(words))
     limit = _RESULTS if limit is None and not as_json else limit
-    with open_site(site, or_personal=True) as opened:
-        found = reader.find(opened, reporter, terms, limit or None)
-        if as_json:
-            _print_json(found)
-            return
-        if not found.posts:
-            complain(f"No post in {opened.root} has all of these words.")
-            return
-
+    with reader.open_to_search(locate(site, or_personal=True), reporter) as opened:
+        found = reader.find(opened, terms, limit or None)
+        array = _as_json(found) if as_json else None
+        texts = posts.with_html([] if as_json else found.posts)
+        entries = [(post, snippet(plain_text(html), terms)) for post, html in texts]
+    if array:
+        print_spooled(array)
+    elif not entries:
+        complain(f"No post in {opened.root} has all of these words.")
+    else:
         from feedloom.cli import layout
 
         more = ", of more (see --limit)" if found.more else ""
-        say(f"Found {counted(len(found.posts), 'post')}{more}:")
-        for post, html in posts.with_html(found.posts):
-            layout.print_entry(post, post.number in found.read, snippet(plain_text(html), terms))
+        say(f"Found {counted(len(entries), 'post')}{more}:")
+        for post, pieces in entries:
+            layout.print_entry(post, post.id in found.read, pieces)
 
 
-def _print_json(page: "Page") -> None:
-    from feedloom.services.posts import with_html
+def _as_json(page: "Page") -> IO[str]:
+    from feedloom.services.posts.lookup import with_html
 
-    print_json_array(
-        shapes.post(post, html) | {"read": post.number in page.read}
+    return spool_json_array(
+        json_output.post(post, html) | {"read": post.id in page.read}
         for post, html in with_html(page.posts)
     )
 
@@ -126,8 +134,8 @@ def read(
 ) -> None:
     """Show a post in the pager, and mark it read."""
     from feedloom.cli.article import page_article
-    from feedloom.services import reader
+    from feedloom.services.reader import browse as reader
 
-    with open_site(site, or_personal=True) as opened:
+    with to_write(site, or_personal=True) as opened:
         found, html = reader.read(opened, post)
     page_article(found, html)

@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from feedloom.cli import shapes
-from feedloom.cli.options import JsonOption, SiteOption, checked_address, open_site, reporter
-from feedloom.cli.terminal import complain, local_time, print_json_array, say
+from feedloom.cli import json_output
+from feedloom.cli.options import JsonOption, SiteOption, checked_address
+from feedloom.cli.reporter import reporter
+from feedloom.cli.sites import to_look, to_write
+from feedloom.cli.terminal import complain, local_time, print_spooled, say, spool_json_array
 from feedloom.domain.secrets import redact
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
-    from feedloom.services.sources import Health
+    from feedloom.services.sources.lookup import Health
 
 app = typer.Typer()
 
@@ -33,10 +35,10 @@ def add(
     site: SiteOption = None,
 ) -> None:
     """Check a blog, store its posts and add it to feedloom.toml."""
-    from feedloom.services.subscribe import add
+    from feedloom.services.sources.subscribe import add
 
     address = checked_address(source)
-    with open_site(site) as opened:
+    with to_write(site) as opened:
         added = add(
             opened,
             reporter,
@@ -65,9 +67,9 @@ def remove(
     site: SiteOption = None,
 ) -> None:
     """Take sources off the site. Their posts are kept, unlisted."""
-    from feedloom.services.subscribe import remove
+    from feedloom.services.sources.subscribe import remove
 
-    with open_site(site) as opened:
+    with to_write(site) as opened:
         for source in remove(opened, reporter, sources):
             say(f"Removed {source.name}{'' if source.submitted else ' from feedloom.toml'}.")
 
@@ -75,12 +77,12 @@ def remove(
 @app.command()
 def feeds(as_json: JsonOption = False, site: SiteOption = None) -> None:
     """List the sources and their health."""
-    from feedloom.services.sources import list_sources
+    from feedloom.services.sources.lookup import list_sources
 
-    with open_site(site, or_personal=True) as opened:
+    with to_look(site, or_personal=True) as opened:
         sources = list_sources(opened)
     if as_json:
-        print_json_array(map(shapes.source, sources))
+        print_spooled(spool_json_array(map(json_output.source, sources)))
     elif not sources:
         complain(f"{opened.root} has no sources yet. Add one with `feedloom add` or `addfeed`.")
     else:
@@ -99,6 +101,8 @@ def _health_lines(health: "Health") -> list[str]:
     lines.append(f"{source.state}: {counted(health.posts, 'post')}{latest}")
     if source.state in ("held", "pending"):
         lines.append(f"{source.hold or 'it was submitted on the web'}; see `feedloom approve`")
+    if source.rejected:
+        lines.append(f"{source.error}; `feedloom approve` with its name lets it go on")
     if polling.failing_since and source.polled:
         lines += [f"failing since {local_time(polling.failing_since)}: {polling.error}"]
     if health.next_fetch_at:

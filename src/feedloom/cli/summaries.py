@@ -1,16 +1,18 @@
 """How a sync, a build and a deploy end."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from feedloom.cli.terminal import complain, emit, local_time, print_json, say, short_path
+from feedloom.domain.errors import describe
 from feedloom.domain.secrets import redact
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
-    from feedloom.services.build import Built
-    from feedloom.services.deploy import Deployed
-    from feedloom.services.sync import SyncReport
+    from feedloom.services.publish.build import Built
+    from feedloom.services.publish.deploy import Deployed
+    from feedloom.services.sync.sweep import SyncReport
 
 _MOST_FILES_NAMED = 10
 
@@ -35,6 +37,10 @@ def print_sync(report: "SyncReport", as_json: bool = False) -> None:
 
 
 def print_failures(report: "SyncReport") -> None:
+    from feedloom.services.sync.sweep import same_blog
+
+    for source, old_address in report.replaced:
+        complain(same_blog(source, old_address))
     for source, url in report.moved:
         complain(f"{source.shown_url}: its feed has moved to {redact(url)}")
     for source in report.held:
@@ -47,10 +53,13 @@ def print_failures(report: "SyncReport") -> None:
         complain(f"{source.shown_url}: its server asked for a pause until {local_time(until)}")
 
 
-def print_build(built: list["Built"]) -> None:
+def print_build(built: Sequence["Built"]) -> None:
     if not built:
         say("Nothing was built: `outputs` in feedloom.toml is empty.")
-    for result in built:
+    failures = [result for result in built if result.error]
+    for result in failures[1:]:  # The first one ends the command.
+        complain(f"The {result.output} output failed: {describe(result.error or Exception())}")
+    for result in (result for result in built if not result.error):
         changes = result.changes
         counts = {
             "written": changes.written,
@@ -75,7 +84,7 @@ def print_build(built: list["Built"]) -> None:
         )
 
 
-def print_plan(built: list["Built"]) -> None:
+def print_plan(built: Sequence["Built"]) -> None:
     lines = [
         f"{action:<8}{short_path(result.folder / name)}{note}"
         for result in built

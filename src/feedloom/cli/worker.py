@@ -1,16 +1,13 @@
 """worker."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from feedloom.cli.options import SiteOption
-from feedloom.cli.summaries import print_failures, print_sync
-from feedloom.cli.terminal import Notices, say
+from feedloom.cli.reporter import LogReporter
+from feedloom.cli.terminal import say
 from feedloom.domain.errors import FeedloomError
-
-if TYPE_CHECKING:
-    from feedloom.services.sync import SyncReport
 
 app = typer.Typer()
 
@@ -23,7 +20,7 @@ def worker(
     """Share the polling with other machines, until stopped. Needs PostgreSQL."""
     import asyncio
 
-    from feedloom.services.sites import locate
+    from feedloom.services.site.locate import locate
 
     own = locate(site)
     if not own.environment.database_url:
@@ -35,16 +32,10 @@ def worker(
         from feedloom.worker.worker import Worker
     except ImportError:
         raise FeedloomError("to run workers, install feedloom with its `postgres` extra") from None
-    from feedloom.services.opening import connected_to
+    from feedloom.services.site.open import connected_to
 
-    with connected_to(own, Notices()):
-        working = Worker(own, Notices(), _tell)
+    with connected_to(own, LogReporter()):
+        working = Worker(own, LogReporter())
         say("Working. Ctrl+C stops it, after the jobs that are under way.")
         asyncio.run(working.run(jobs))
     say("Stopped.")
-
-
-def _tell(report: "SyncReport") -> None:
-    if report.tried:
-        print_sync(report)
-        print_failures(report)

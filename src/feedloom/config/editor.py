@@ -13,9 +13,9 @@ from filelock import FileLock
 from feedloom.config.generators import generator_in
 from feedloom.config.parser import parse_settings, read_text
 from feedloom.config.site import SETTINGS_FILE, STATE_FOLDER, Site
-from feedloom.domain.accounts import member_key
 from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.people import member_key
 
 # One table of an array with its subtables, without the comments that lead up to the next one.
 # tomlkit gets one table at a time: given the whole file, it moves tables away from comments.

@@ -1,10 +1,14 @@
 """Reads FEEDLOOM_EMAIL_URL."""
 
 from dataclasses import dataclass, field
+from email.utils import formataddr
 from urllib.parse import parse_qs, unquote, urlsplit
 
+from feedloom.config.settings import Settings
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.text import one_line
 
+TIMEOUT_SECONDS = 15
 _PORTS = {"smtp": 587, "smtps": 465}
 
 
@@ -17,6 +21,11 @@ class MailServer:
     ssl: bool
     starttls: bool
     sender: str
+
+
+def sender_of(server: MailServer, settings: Settings) -> str:
+    host = (urlsplit(settings.url).hostname or "localhost").encode("idna").decode()
+    return server.sender or formataddr((one_line(settings.title), f"noreply@{host}"))
 
 
 def mail_server(url: str) -> MailServer:

@@ -20,7 +20,7 @@ from feedloom.config.values import (
     ZoneName,
 )
 from feedloom.domain.collections import collection_slug
-from feedloom.domain.rules import Filter, Rule
+from feedloom.domain.rules import Filter, Rule, Scope
 from feedloom.domain.weeks import WEEKDAYS, Calendar
 
 Output = Literal["site", "markdown", "archive"]
@@ -77,9 +77,10 @@ class Filtered(Table, frozen=True, kw_only=True):
         tuple[RuleSettings, ...], about("No posts that match any of these rules.")
     ] = ()
 
-    def filter(self, owner: str) -> Filter:
+    def filter(self, scope: Scope, name: str = "") -> Filter:
         return Filter(
-            owner,
+            scope,
+            name,
             tuple(rule.as_rule() for rule in self.include),
             tuple(rule.as_rule() for rule in self.exclude),
         )
@@ -198,6 +199,10 @@ class SourceSettings(Filtered, frozen=True, kw_only=True):
 
 class MemberSettings(Table, frozen=True, kw_only=True):
     name: Annotated[str, Meta(min_length=1), about("As sources name them. Case is ignored.")]
+    formerly: Annotated[
+        tuple[str, ...],
+        about("Their earlier names. They keep their page, their weeks and their account."),
+    ] = ()
     bio: Annotated[str, about("For their page.")] = ""
     picture: Annotated[str, about("A file in the site's folder, in place of their initials.")] = ""
     joined: Annotated[date | None, about("Default: the day first seen.")] = None

@@ -1,5 +1,6 @@
 """A site: a folder with feedloom.toml."""
 
+import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -17,6 +18,8 @@ from feedloom.domain.addresses import source_key
 from feedloom.domain.collections import GENERAL, Collection, Policy, collection_slug, open_to
 from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.people import member_key
+from feedloom.domain.plans import WantedPerson, WantedSource
 from feedloom.domain.records import Source
 from feedloom.domain.secrets import disguises
 from feedloom.domain.text import one_line
@@ -33,7 +36,6 @@ class Site:
     digest: str  # of the settings file
     has_file: bool = True  # `update` makes up its settings
     text: str = field(default="", repr=False)  # of the settings file
-    is_shared: bool = False  # a worker's settings come from the database
 
     @property
     def settings_file(self) -> Path:
@@ -66,6 +68,41 @@ class Site:
             entries[key] = _combined(entries[key], entry) if key in entries else entry
         return entries
 
+    @cached_property
+    def wanted_people(self) -> dict[str, WantedPerson]:
+        """Return the members that the file names, under each name that it has for them."""
+        described = [
+            WantedPerson(
+                member_key(table.name),
+                one_line(table.name),
+                tuple(map(member_key, table.formerly)),
+                table.joined,
+            )
+            for table in self.settings.members
+        ]
+        named = {
+            key: WantedPerson(key, one_line(entry.member))
+            for entry in reversed(self.entries.values())
+            if (key := member_key(entry.member))
+        }
+        former = {key: person for person in described for key in person.former_keys if key}
+        return named | former | {person.key: person for person in described if person.key}
+
+    @cached_property
+    def wanted_sources(self) -> list[WantedSource]:
+        owners = {key: person.key for key, person in self.wanted_people.items()}
+        return [
+            WantedSource(
+                key=key,
+                url=str(entry.url),
+                former_keys=tuple(map(source_key, entry.formerly)),
+                name=one_line(entry.name),
+                member=owners.get(member_key(entry.member), ""),
+                collections=tuple(dict.fromkeys(filter(None, map(one_line, entry.collections)))),
+            )
+            for key, entry in self.entries.items()
+        ]
+
     def interval(self, key: str) -> timedelta:
         entry = self.entries.get(key)
         return (entry and entry.interval) or self.settings.fetch.interval
@@ -79,7 +116,7 @@ class Site:
         found = []
         for slug in dict.fromkeys((*tables, *sorted(named), GENERAL)):
             table = tables.get(slug) or CollectionSettings(name=named.get(slug, "General"))
-            rules = table.filter(f"the collection {table.name}")
+            rules = table.filter("collection", table.name)
             chosen = slug in named or not (table.include or slug == GENERAL)
             found.append(Collection(slug, one_line(table.title or table.name), rules, chosen))
         return tuple(found)
@@ -88,7 +125,7 @@ class Site:
         """`collections` are those of a source that is not in the file."""
         general = next(c.rules for c in self.collections if c.slug == GENERAL)
         entry = self.entries.get(key)
-        filters = (self.settings.filter("the site"), entry.filter("its source") if entry else None)
+        filters = (self.settings.filter("site"), entry.filter("source") if entry else None)
         names = entry.collections if entry else collections
         return Policy(tuple(filter(None, filters)), open_to(names, self.collections), general)
 
@@ -128,6 +165,17 @@ def _combined(first: SourceSettings, second: SourceSettings) -> SourceSettings:
         include=first.include + second.include,
         exclude=first.exclude + second.exclude,
     )
+
+
+def load_without_settings(root: Path) -> Site:
+    """This is enough to reach the database, whatever has become of feedloom.toml."""
+    return Site(root.resolve(), Settings(), read_environment(root), digest="")
+
+
+def with_current_environment(site: Site) -> Site:
+    environment = read_environment(site.root)
+    is_same = environment == site.environment
+    return site if is_same else dataclasses.replace(site, environment=environment)
 
 
 def load_site(root: Path, last: Site | None = None) -> Site:

@@ -44,12 +44,13 @@ class Target(Protocol):
         """Returns where the site now is, once it is there."""
 
 
-def gather(folder: Path) -> Bundle:
+def gather(folder: Path, extras: Mapping[str, Path]) -> Bundle:
+    """`extras` are further files, by the names that they are to have."""
     files = {}
-    for path in _walk(folder):
+    paths = {path.relative_to(folder).as_posix(): path for path in _walk(folder)}
+    for name, path in (paths | dict(extras)).items():
         data = path.read_bytes()
-        sha1 = hashlib.sha1(data, usedforsecurity=False).hexdigest()
-        files[path.relative_to(folder).as_posix()] = File(path, sha1, len(data))
+        files[name] = File(path, hashlib.sha1(data, usedforsecurity=False).hexdigest(), len(data))
     files = dict(sorted(files.items()))
     return Bundle(files, digest(*(name + file.sha1 for name, file in files.items())))
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
-from feedloom.domain.ledger import Ruling
-from feedloom.domain.records import Blog, Enclosure
+from feedloom.domain.decisions import Decision, Topic
+from feedloom.domain.records import Blog, Enclosure, Keys
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +36,6 @@ class ArchivedPost:
     backlog: bool
     rank: int
     story: str | None
-    hidden: bool | None
-    decided_at: datetime | None
     url: str
     canonical_url: str
     words: int
@@ -53,18 +51,21 @@ class ArchivedPost:
     former_guids: tuple[str, ...]
     former_links: tuple[str, ...]
     content: Content | None  # None for a hidden post
-    by_author: bool = False
-    apart: bool = False
-    added_tags: tuple[str, ...] = ()
+    built_at: datetime | None = None
+    abridged: bool = False
+
+    @property
+    def keys(self) -> Keys:
+        return Keys(self.guid_key, self.link_key, self.title_key, self.date_key, self.text_key)
 
 
-class Stamped(NamedTuple):
+class PostVersion(NamedTuple):
     """Enough of a post to tell whether the archive has it as it is."""
 
-    number: int
-    id: str
+    id: int  # This is the row, in this database only.
+    uid: str
     day: str  # in UTC
-    stamp: str
+    digest: str
     frozen: bool  # its source is unlisted: what a reader's follow brings since is not published
 
 
@@ -81,7 +82,8 @@ class ArchivedSource:
     first_read_at: datetime | None
     covered_since: datetime | None
     slug: str = ""
-    submitted: bool = False  # the next two are only of such a source
+    subscribed: bool = False  # It is wanted, though a decision may keep it from being listed.
+    submitted: bool = False  # The next two are only of such a source.
     collections: tuple[str, ...] = ()
     decided_at: datetime | None = None
 
@@ -91,7 +93,8 @@ class ArchivedMember:
     name: str
     slug: str
     joined: date
-    weeks: dict[date, Ruling]
+    former_keys: tuple[str, ...] = ()
+    missed: dict[date, datetime] = field(default_factory=dict)  # It says when each was settled.
     admitted: bool = False
     bio: str | None = None  # their own, not that in the settings
 
@@ -100,4 +103,8 @@ class ArchivedMember:
 class Roster:
     sources: tuple[ArchivedSource, ...] = ()
     members: tuple[ArchivedMember, ...] = ()
-    erased: dict[str, datetime] = field(default_factory=dict)  # digests only
+    decisions: tuple[Decision, ...] = ()
+
+    @property
+    def erased(self) -> set[str]:
+        return {d.subject for d in self.decisions if d.topic in (Topic.ERASED, Topic.LEFT)}

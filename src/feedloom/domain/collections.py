@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from feedloom.domain.digests import digest
+from feedloom.domain.reasons import Reason
 from feedloom.domain.rules import Filter, Subject
 from feedloom.domain.slugs import slugify
 
@@ -29,9 +30,9 @@ class Policy:
 
 @dataclass(frozen=True, slots=True)
 class Placing:
-    objection: str = ""  # why the post is filtered out altogether
+    objection: Reason | None = None  # why the post is filtered out altogether
     collections: tuple[str, ...] = (GENERAL,)
-    refusals: tuple[str, ...] = ()  # why it is not in the others that it might be in
+    refusals: tuple[Reason, ...] = ()  # why it is not in the others that it might be in
 
 
 _UNRULED = Placing()
@@ -51,11 +52,13 @@ def open_to(names: Iterable[str], collections: Sequence[Collection]) -> tuple[Co
 def place(subject: Subject, policy: Policy) -> Placing:
     if not (policy.filters or policy.collections or policy.general):
         return _UNRULED
-    if objection := next(filter(None, (rules.objection(subject) for rules in policy.filters)), ""):
+    if objection := next(
+        filter(None, (rules.objection(subject) for rules in policy.filters)), None
+    ):
         return Placing(objection, ())
     objections = {c.slug: c.rules.objection(subject) for c in policy.collections}
     refusals = tuple(filter(None, objections.values()))
     if slugs := tuple(slug for slug, objection in objections.items() if not objection):
-        return Placing("", slugs, refusals)
+        return Placing(None, slugs, refusals)
     objection = policy.general.objection(subject)
     return Placing(objection, () if objection else (GENERAL,), refusals)

@@ -1,6 +1,11 @@
-"""What an edit does to a stored post."""
+"""What an edit does to a stored post.
+
+A text that gets shorter is either a summary, which must not replace the whole, or its author's cut,
+which the site must follow. One post seldom tells which. The rest of its feed does.
+"""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from feedloom.domain.digests import digest
@@ -8,12 +13,16 @@ from feedloom.domain.records import Item
 from feedloom.domain.text import fold
 
 SHORTEST_OPENING = 30  # characters
-SUMMARY_SHARE = 2 / 3  # a summary has at most this much of a text's words
+SUMMARY_SHARE = 2 / 3  # A summary has at most this much of a text's words.
+_LONGEST_UNMARKED_OPENING = 100  # words
+_SHORTEST_TEXT = 30  # words; nobody summarises less
 _TEASER_END = re.compile(r"(…|\.\.\.)(?!.*(…|\.\.\.)).{0,120}$|(?i:continue reading|read more).*$")
 
 
 @dataclass(frozen=True, slots=True)
 class Stored:
+    """The parts of a stored post that an edit may keep."""
+
     title: str
     title_key: str
     url: str
@@ -27,24 +36,44 @@ class Stored:
     teaser: bool
     paid: bool
     image: str
+    abridged: bool  # The feed is known to give less than this text.
 
 
 def revision(item: Item) -> str:
-    """A digest of everything that a reader sees."""
+    """Return a digest of everything that a reader sees."""
     files = [(file.url, file.type, file.length) for file in item.enclosures]
     about = (item.title, item.url, item.canonical_url, item.author, item.tags, item.language)
     return digest(*about, item.image, files, item.html)
 
 
 def opens(teaser: str, excerpt: str) -> bool:
-    """Whether a teaser is the beginning of the text that has this excerpt."""
+    """Tell whether a teaser is the beginning of the text that has this excerpt."""
     opening, whole = fold(_TEASER_END.sub("", teaser)), fold(excerpt)
     shared = min(len(opening), len(whole))
     return shared >= SHORTEST_OPENING and opening[:shared] == whole[:shared]
 
 
-def edited(old: Stored, item: Item) -> Item:
-    """An edit brings its own title, link and text. What the feed merely stops giving is kept."""
+def turns_to_summaries(edits: Sequence[tuple[Stored, Item]], other_texts: Iterable[int]) -> bool:
+    """Tell whether a feed that has these edits has stopped giving whole texts.
+
+    `other_texts` are the word counts of the feed's other items.
+    """
+    texts = [(old, item) for old, item in edits if old.words >= _SHORTEST_TEXT]
+    shortened = [(old, item) for old, item in texts if _could_summarise(item, old)]
+    if not shortened:
+        return False
+    longest = max(item.words for _, item in shortened)
+    unshortened = (item.words for old, item in edits if not _could_summarise(item, old))
+    whole = sum(words * SUMMARY_SHARE > longest for words in (*other_texts, *unshortened))
+    [(old, item), *more] = shortened
+    return len(shortened) > whole and bool(more or _is_opening(item, old))
+
+
+def edited(old: Stored, item: Item, summaries: bool) -> Item:
+    """An edit brings its own title, link and text. What the feed merely stops giving is kept.
+
+    `summaries` says that the whole feed has turned to them.
+    """
     item = replace(item, canonical_url=item.canonical_url or old.canonical_url)
     if old.title_key and not item.keys.title:
         item = replace(item, title=old.title, keys=replace(item.keys, title=old.title_key))
@@ -53,8 +82,11 @@ def edited(old: Stored, item: Item) -> Item:
     # A feed does not say which posts are paid for, and sometimes gives one away.
     if old.paid:
         item = replace(item, paid=True, enclosures=())
-    elif not old.html or (item.html and not _stands_in(item, old)):
+    elif not old.html:
         return item
+    elif item.html and not _stands_in(item, old, summaries):
+        # What replaces a whole text is whole too, even if its author lets it end in dots.
+        return replace(item, teaser=old.teaser) if item.trails_off else item
     return replace(
         item,
         title=item.title if item.keys.title else old.title,
@@ -65,11 +97,12 @@ def edited(old: Stored, item: Item) -> Item:
         in_summary=old.in_summary,
         teaser=old.teaser,
         image=item.image or old.image,
+        original=b"",
     )
 
 
 def replaces(item: Item, old: Stored) -> bool:
-    """Whether a text from a page, an export or an older feed page should replace the one held.
+    """Tell whether a text from a page, an export or an older feed page should replace ours.
 
     The feed's may be the later wording, so only a teaser or a summary gives way,
     or a text that turns out to be for subscribers.
@@ -82,10 +115,23 @@ def replaces(item: Item, old: Stored) -> bool:
     return (old.teaser or old.in_summary) and not item.teaser and item.words > enough
 
 
-def _stands_in(item: Item, old: Stored) -> bool:
-    """Whether a text is a summary of the one that we hold, rather than its new wording."""
-    demoted = item.in_summary and not old.in_summary
-    if old.teaser or item.words >= old.words or not (demoted or item.teaser):
+def _stands_in(item: Item, old: Stored, summaries: bool) -> bool:
+    """Tell whether a text is a summary of the one that we hold, rather than its new wording."""
+    if old.teaser or item.words >= old.words:
         return False
-    both = demoted and item.teaser
-    return both or item.words <= old.words * SUMMARY_SHARE or opens(item.excerpt, old.excerpt)
+    demoted = item.in_summary and not old.in_summary
+    marked = item.teaser and not item.trails_off
+    is_opening = opens(item.excerpt, old.excerpt)
+    if (demoted and item.teaser) or (is_opening and (demoted or item.teaser)):
+        return True
+    return (demoted or marked or summaries or old.abridged) and _could_summarise(item, old)
+
+
+def _could_summarise(item: Item, old: Stored) -> bool:
+    if old.teaser or not item.html or item.words >= old.words:
+        return False
+    return item.words <= old.words * SUMMARY_SHARE or _is_opening(item, old)
+
+
+def _is_opening(item: Item, old: Stored) -> bool:
+    return item.words <= _LONGEST_UNMARKED_OPENING and opens(item.excerpt, old.excerpt)

@@ -30,3 +30,9 @@ class SourceError(FeedloomError):
 
 class DatabaseError(FeedloomError):
     """The database cannot be reached or written, perhaps only for now."""
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -13,11 +13,13 @@ _FORMER_KEYS = 8  # some feeds make up new GUIDs for every request
 class Known:
     """A stored post, with the GUIDs and links that it had before."""
 
-    number: int
+    id: int  # This is the row, in this database only.
     keys: Keys
     former_guids: tuple[str, ...] = ()
     former_links: tuple[str, ...] = ()
-    digest: str = ""  # of the entry that it last came from
+    digest: str = ""  # This is of the entry that it last came from.
+    words_in_feed: int = 0  # It is 0 if the feed is known to give less than we hold.
+    held: bool = False
 
     @property
     def guids(self) -> tuple[str, ...]:
@@ -49,12 +51,12 @@ def identify(items: Iterable[Keys], stored: Sequence[Known]) -> dict[Keys, Known
         return found
 
     usable = _without_shared_keys(found)
-    rivals = _Rivals(stored, taken={post.number for post in found.values() if post})
+    rivals = _Rivals(stored, taken={post.id for post in found.values() if post})
     for rule in (rivals.by_guid, rivals.by_link, rivals.by_content):
         for item in found:
             if found[item] is None and (match := rule(usable[item])):
                 found[item] = match
-                rivals.taken.add(match.number)
+                rivals.taken.add(match.id)
     return found
 
 
@@ -116,16 +118,16 @@ class _Rivals:
     def by_content(self, item: Keys) -> Known | None:
         posts = self._contents.get(_content(item))
         while posts:
-            if (post := posts.popleft()).number not in self.taken:
+            if (post := posts.popleft()).id not in self.taken:
                 return post
         return None
 
     def _best(self, item: Keys, posts: Iterable[Known]) -> Known | None:
         return max(
-            (post for post in posts if post.number not in self.taken),
+            (post for post in posts if post.id not in self.taken),
             key=lambda post: (
                 _agreements(item, post.keys) + (item.link in post.links),
-                post.number,
+                post.id,
             ),
             default=None,
         )

@@ -38,7 +38,7 @@ class Ruling:
 
     missed_at: datetime | None = None
     excused: bool = False
-    decided_at: datetime | None = None  # when it was excused, or that was undone
+    decided_at: datetime | None = None  # This is when it was excused, or that was undone.
 
 
 @dataclass(frozen=True, slots=True)

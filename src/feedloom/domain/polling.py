@@ -44,7 +44,7 @@ def succeeded(polling: Polling, now: datetime) -> Polling:
         not_found=0,
         gone=False,
         failing_since=None,
-        error="",
+        error=None,
         conditions="",
     )
 
@@ -57,7 +57,7 @@ def failed(polling: Polling, error: SourceError, conditions: str, now: datetime)
         not_found=polling.not_found + 1 if error.status == HTTPStatus.NOT_FOUND else 0,
         gone=error.status == HTTPStatus.GONE,
         failing_since=polling.failing_since or now,
-        error=str(error),
+        error=error.reason,
         conditions=conditions,
     )
 

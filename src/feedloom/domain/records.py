@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.links import host_of
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.secrets import redact
 
 
@@ -72,6 +73,9 @@ class Item:
     in_summary: bool  # the text came from a field for summaries
     teaser: bool  # the text is known to be cut short
     paid: bool  # the rest is for subscribers
+    trails_off: bool = False  # Nothing but the dots at its end makes it a teaser.
+    original: bytes = b""  # This is what `html` was made from; see `domain.originals`.
+    cleaner: int = 0  # This is the version of the cleaner that made it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,32 +131,59 @@ class Polling:
     not_found: int = 0  # 404s in a row
     gone: bool = False
     failing_since: datetime | None = None
-    error: str = ""
+    error: Reason | None = None
     conditions: str = ""  # a digest of the settings under which it last failed
+
+
+class SubscriptionKind(StrEnum):
+    """Who wants a source. That decides whether it is published, and how far it is trusted."""
+
+    SETTINGS = "settings"
+    MEMBER = "member"
+    READER = "reader"
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A blog, whatever addresses it has had, with what its subscriptions and decisions say."""
+
     id: int
-    key: str
-    url: str  # as the user gave it; may hold secrets
+    key: str  # This is a digest of its present address.
+    url: str  # It is as the user gave it, and may hold secrets.
     given_name: str = ""
     member: str = ""
     collections: tuple[str, ...] = ()
-    listed: bool = False
+    listed: bool = False  # The settings or a member want it published, and nobody has removed it.
     followed: bool = False
     added_by: str = ""
     former_keys: tuple[str, ...] = ()
     last_fetched_at: datetime | None = None
-    claimed_until: datetime | None = None  # by an `agg` whose request is under way
-    slug: str = ""  # given once it is listed and has been read
+    claimed_until: datetime | None = None  # A request by `agg` is under way.
+    slug: str = ""  # It is given once the source is listed and has been read.
     member_id: int | None = None
-    submitted: bool = False  # on the web; it is listed by an organiser, not by feedloom.toml
-    pending: bool = False  # a submission that waits; it is no source in the database yet
-    decided_at: datetime | None = None
-    hold: str = ""  # why its new posts wait for an organiser
+    in_settings: bool = False
+    submitted: bool = False  # A member gave its address on the web, so it is trusted less.
+    pending: bool = False  # It is a submission that waits, and no source in the database yet.
+    hold: Reason | None = None  # This says why its new posts wait for an organiser.
+    rejected_at: datetime | None = None  # An organiser confirmed the hold then.
     blog: Blog = field(default_factory=Blog)
     polling: Polling = field(default_factory=Polling)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.key, *self.former_keys)
+
+    @property
+    def rejected(self) -> bool:
+        return self.rejected_at is not None
+
+    @property
+    def error(self) -> Reason | None:
+        return because("rejected", why=str(self.hold)) if self.rejected else self.polling.error
+
+    @property
+    def failing_since(self) -> datetime | None:
+        return self.rejected_at or self.polling.failing_since
 
     @property
     def shown_url(self) -> str:
@@ -178,7 +209,7 @@ class Source:
     def state(self) -> SourceState:
         if not self.polled:
             return SourceState.PENDING if self.pending else SourceState.UNLISTED
-        if self.polling.gone:
+        if self.polling.gone or self.rejected:
             return SourceState.GONE
         if self.hold:
             return SourceState.HELD
@@ -188,7 +219,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Subscription:
+class BlogrollEntry:
     """A source as a list of blogs gives it."""
 
     url: str
@@ -211,8 +242,8 @@ class Outcome:
 class PostRef(NamedTuple):
     """The least that a build must know of every published post."""
 
-    number: int
-    id: str
+    id: int  # This is the row, in this database only.
+    uid: str
     slug: str
     source: int
     rank: int
@@ -223,16 +254,16 @@ class PostRef(NamedTuple):
     collections: tuple[str, ...]
 
 
-def post_stamp(id: str, slug: str, rank: int, revision: str, teaser: bool, source: str) -> str:
+def post_stamp(uid: str, slug: str, rank: int, revision: str, teaser: bool, source: str) -> str:
     """Changes with anything that an output says of a post. `source` is that one's stamp."""
-    return digest_bytes(f"{id} {slug} {rank} {revision} {teaser:d} {source}".encode())
+    return digest_bytes(f"{uid} {slug} {rank} {revision} {teaser:d} {source}".encode())
 
 
 class Post(NamedTuple):
     """A stored post, without its HTML, which is read only where it is needed."""
 
-    number: int  # the row, in this database only
-    id: str
+    id: int  # This is the row, in this database only.
+    uid: str  # This is the same in every copy of the site. Users know it as the post's id.
     slug: str
     source: Source
     title: str
@@ -256,13 +287,10 @@ class Post(NamedTuple):
     paid: bool
     revision: str  # a digest of everything that a reader sees
     state: PostState
-    reason: str
+    reason: Reason | None
     collections: tuple[str, ...]  # their slugs
     story: str  # shared by the copies of one post; empty if it has none
     added_tags: tuple[str, ...] = ()  # those of `tags` that its member gave it
-    hidden: bool = False  # itself, rather than with its original
-    by_author: bool = False
-    apart: bool = False
 
     @property
     def author(self) -> str:
@@ -270,15 +298,15 @@ class Post(NamedTuple):
 
     @property
     def ref(self) -> PostRef:
-        facts = (self.id, self.slug, self.rank, self.revision, self.teaser, self.source.stamp)
+        facts = (self.uid, self.slug, self.rank, self.revision, self.teaser, self.source.stamp)
         return PostRef(
-            *(self.number, self.id, self.slug, self.source.id, self.rank, post_stamp(*facts)),
+            *(self.id, self.uid, self.slug, self.source.id, self.rank, post_stamp(*facts)),
             *(self.state is PostState.SHOWN, self.story, self.tags, self.collections),
         )
 
     @property
     def story_id(self) -> str:
-        return self.story or self.id
+        return self.story or self.uid
 
     @property
     def undated_backlog(self) -> bool:

@@ -4,6 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
+
+from feedloom.domain.reasons import Reason, because
+
+Scope = Literal["site", "source", "collection"]
 
 
 @dataclass
@@ -53,19 +58,21 @@ class Rule:
 
 @dataclass(frozen=True)
 class Filter:
-    owner: str  # as reasons name it: "the site"
+    scope: Scope
+    name: str = ""  # Only a collection has one.
     include: tuple[Rule, ...] = ()
     exclude: tuple[Rule, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.include or self.exclude)
 
-    def objection(self, subject: Subject) -> str:
-        """Why the post is filtered out; '' if it passes."""
+    def objection(self, subject: Subject) -> Reason | None:
+        """Say why the post is filtered out, if it is."""
         for rule in self.exclude:
             if (value := rule.match(subject)) is not None:
-                return f'an exclude rule of {self.owner} matches it: {rule.part} "{value}"'
+                code = f"excluded_by_{self.scope}"
+                return because(code, name=self.name, part=rule.part, value=value)
         if self.include and all(rule.match(subject) is None for rule in self.include):
-            wanted = ", ".join(f'{r.part} "{value}"' for r in self.include for value in r.values)
-            return f"no include rule of {self.owner} matches it: {wanted}"
-        return ""
+            rules = ", ".join(f'{r.part} "{value}"' for r in self.include for value in r.values)
+            return because(f"not_included_by_{self.scope}", name=self.name, rules=rules)
+        return None

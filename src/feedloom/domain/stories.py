@@ -4,37 +4,62 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+from enum import Enum, auto
 from functools import cached_property
 
 from feedloom.domain.digests import digest
 from feedloom.domain.edits import SHORTEST_OPENING, opens
 from feedloom.domain.links import host_of
-from feedloom.domain.records import Source
+from feedloom.domain.records import Keys, Source
 from feedloom.domain.text import fold
 
 LONG_TEXT_WORDS = 50
 _SUFFIX = re.compile(r"(.+)\s[-|–—·•»~:/]{1,2}\s(.+)")
 _NEAREST = 50  # rivals tried for each key; more mean a key that tells nothing
+_NOT_YET = datetime.max.replace(tzinfo=UTC)
+
+
+class Evidence(Enum):
+    """What two posts share besides a title."""
+
+    TEXT = auto()
+    LINK = auto()
+    OPENING = auto()
+    IDENTITY = auto()
 
 
 @dataclass
 class Copy:
-    """What a post's story is decided by."""
+    """The facts about a post that decide its story and its state."""
 
-    number: int
+    id: int  # This is the row, in this database only.
     source: Source
+    keys: Keys
     title: str
-    link: str
     canonical: str
-    text: str
     words: int
     teaser: bool
     excerpt: str
     published: datetime
     dated: bool
     first_seen: datetime
-    lost_title: tuple[str, str] | None = None  # its `title_keys`, if they are all that is left
+    built_at: datetime | None = None  # This is when an output first held it.
+    ever_listed: bool = True
+    held: bool = False
+    hidden_at: datetime | None = None
+    withdrawn: bool = False  # It was its author who hid it.
+    unhidden: bool = False  # An organiser has said that it may be shown.
+    # The archive keeps only the `title_keys` of a hidden post's title.
+    lost_title: tuple[str, str] | None = None
+
+    @property
+    def link(self) -> str:
+        return self.keys.link
+
+    @property
+    def text(self) -> str:
+        return self.keys.text
 
     @cached_property
     def titles(self) -> tuple[str, str]:
@@ -70,20 +95,30 @@ def similar_titles(one: Copy, other: Copy) -> bool:
     return one.source.id != other.source.id and (title == other_variant or variant == other_title)
 
 
-def evidence(one: Copy, other: Copy) -> str:
-    """What two posts share besides a title, in words; '' if nothing."""
+def are_twins(one: Copy, other: Copy) -> bool:
+    """Tell whether two posts with similar titles are one item in two feeds, as after a move."""
+    same_text = bool(one.text) and one.text == other.text
+    if one.keys.guid and one.keys.guid == other.keys.guid:
+        return same_text or (bool(one.keys.date) and one.keys.date == other.keys.date)
+    return same_text and one.keys.date == other.keys.date
+
+
+def evidence(one: Copy, other: Copy) -> Evidence | None:
     if one.text == other.text and min(one.words, other.words) >= LONG_TEXT_WORDS:
-        return "the same text"
+        return Evidence.TEXT
     if one.source.id == other.source.id:
-        return ""
+        return None
     if one.links & other.links:
-        return "the same link"
+        return Evidence.LINK
     short, long = sorted((one, other), key=lambda copy: copy.words)
     one_member = bool(one.source.member) and one.source.member == other.source.member
     cut_short = (short.teaser and not long.teaser) or short.words * 2 <= long.words
     if one_member and cut_short and opens(short.excerpt, long.excerpt):
-        return "the same opening"
-    return ""
+        return Evidence.OPENING
+    # Less is enough to keep a hidden post down than to merge two that are shown.
+    if (one.hidden_at or other.hidden_at) and are_twins(one, other):
+        return Evidence.IDENTITY
+    return None
 
 
 def gather(arrivals: Sequence[Copy], stories: Iterable[Sequence[Copy]]) -> list[list[Copy]]:
@@ -95,29 +130,30 @@ def gather(arrivals: Sequence[Copy], stories: Iterable[Sequence[Copy]]) -> list[
     rivals: dict[tuple[str, ...], list[Copy]] = defaultdict(list)
     for copies in map(list, stories):
         for copy in copies:
-            story_of[copy.number] = copies
+            story_of[copy.id] = copies
             for key in _rival_keys(copy):
                 rivals[key].append(copy)
 
     for copy in arrivals:
-        story = story_of[copy.number]
+        story = story_of[copy.id]
         others = (other for other in story if other is not copy)
         if len(story) > 1 and not any(_tied(copy, other) for other in others):
             story.remove(copy)
-            story_of[copy.number] = [copy]
+            story_of[copy.id] = [copy]
 
     for one, other in sorted(_pairs(arrivals, rivals), key=_doubt):
-        small, large = sorted((story_of[one.number], story_of[other.number]), key=len)
+        small, large = sorted((story_of[one.id], story_of[other.id]), key=len)
         if small is not large and _compatible(small, large):
             large.extend(small)
-            story_of.update((copy.number, large) for copy in small)
+            story_of.update((copy.id, large) for copy in small)
     return list({id(story): story for story in story_of.values()}.values())
 
 
 def _rival_keys(copy: Copy) -> Iterator[tuple[str, ...]]:
     for title in {copy.titles[0], copy.titles[1] or copy.titles[0]}:
-        if copy.words >= LONG_TEXT_WORDS:
-            yield title, "text", copy.text
+        yield title, "text", copy.text
+        if copy.keys.guid:
+            yield title, "guid", copy.keys.guid
         for link in copy.links:
             yield title, "link", link, copy.text
             yield title, "link", link
@@ -129,7 +165,7 @@ def _pairs(
     arrivals: Iterable[Copy], rivals: dict[tuple[str, ...], list[Copy]]
 ) -> Iterator[tuple[Copy, Copy]]:
     for copy in arrivals:
-        near = {r.number: r for key in _rival_keys(copy) for r in rivals[key][-_NEAREST:]}
+        near = {r.id: r for key in _rival_keys(copy) for r in rivals[key][-_NEAREST:]}
         for rival in near.values():
             if rival is not copy and similar_titles(copy, rival) and evidence(copy, rival):
                 yield copy, rival
@@ -154,24 +190,26 @@ def _compatible(small: list[Copy], large: list[Copy]) -> bool:
 
 
 def leader(copies: Sequence[Copy]) -> Copy:
-    """The original: the target of a canonical link, else the earliest."""
+    """Return the original: the target of a canonical link, else the earliest.
+
+    The order of polling plays no part, until one of the copies has been built into an output.
+    """
     targets = {copy.canonical for copy in copies if copy.canonical != copy.link} - {""}
 
-    def claim(copy: Copy) -> tuple[object, ...]:
+    def precedence(copy: Copy) -> tuple[object, ...]:
         return (
             copy.link not in targets,
-            not copy.dated,
-            copy.published,
-            copy.first_seen,
+            copy.published if copy.dated else _NOT_YET,
+            copy.built_at or _NOT_YET,
             -copy.words,
             copy.source.key,
             copy.link,
         )
 
-    leading, *challengers = sorted(copies, key=lambda copy: (copy.first_seen, claim(copy)))
+    leading, *challengers = sorted(copies, key=lambda c: (c.built_at or _NOT_YET, precedence(c)))
     for copy in challengers:
-        # Anyone can backdate a copy, so one seen later never takes another member's place.
+        # Anyone can backdate a copy, so a later one never takes another member's place.
         anothers = leading.source.member not in ("", copy.source.member)
-        if not anothers and claim(copy) < claim(leading):
+        if not anothers and precedence(copy) < precedence(leading):
             leading = copy
     return leading

@@ -2,25 +2,26 @@
 
 from urllib.parse import urlsplit
 
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import Outcome
 from feedloom.domain.text import fold
 
 
-def suspicion(outcome: Outcome) -> str:
-    """What is amiss with a feed that shares no post with those we trust; '' if nothing."""
+def suspicion(outcome: Outcome) -> Reason | None:
+    """Say what is amiss with a feed, supposing that it shares no post with those we trust."""
     source = outcome.source
     before, after = source.polling, outcome.polling
-    if not (outcome.feed and before.fetch_url):  # its address was just given
-        return ""
+    if not (outcome.feed and before.fetch_url):  # The organiser has just given this address.
+        return None
     known = [_host(url) for url in (before.fetch_url, before.served_from) if url]
     # The archive does not say where a passing redirect led.
     host = _host(after.served_from if before.served_from else after.fetch_url)
     if not any(_related(host, other) for other in known):
-        return f"its feed has moved to {host}, and shares no post with before"
+        return because("new_host", host=host)
     title = outcome.feed.blog.title
     if source.blog.title and fold(title) != fold(source.blog.title):
-        return f"its feed is now called “{title}”, and shares no post with before"
-    return source.hold
+        return because("new_title", title=title)
+    return None
 
 
 def _host(url: str) -> str:

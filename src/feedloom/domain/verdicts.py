@@ -2,71 +2,73 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import PostState
-from feedloom.domain.stories import Copy, evidence, leader
+from feedloom.domain.stories import Copy, Evidence, are_twins, evidence, leader
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
     state: PostState
-    reason: str = ""
+    reason: Reason | None = None
 
 
-class Decisions(NamedTuple):
-    """What people have said about a post, or have yet to."""
-
-    hidden: bool | None = None  # None if nobody has said
-    by_author: bool = False
-    apart: bool = False
-    held: bool = False
-
-
-TEXT_LOST = Verdict(
-    PostState.HIDDEN,
-    "the archive keeps no text of a hidden post, and its feed has not given it again",
-)
 _SHOWN = Verdict(PostState.SHOWN)
-_HIDDEN = Verdict(PostState.HIDDEN, "whoever runs this site hid it")
-_WITHDRAWN = Verdict(PostState.HIDDEN, "its author hid it")
-_HELD = Verdict(PostState.HELD, "its blog may have changed hands, so it waits for an organiser")
-_UNLISTED = Verdict(PostState.UNLISTED, "its blog is not on the site's list")
+_MERGED = {
+    Evidence.TEXT: "merged_by_text",
+    Evidence.LINK: "merged_by_link",
+    Evidence.OPENING: "merged_by_opening",
+}
 
 
-def judge(
-    story: Sequence[Copy], decisions: Mapping[int, Decisions], objections: Mapping[int, str]
-) -> dict[int, Verdict]:
-    """`decisions` and `objections` go by post number, as the result does."""
-    hidden = {number: said.hidden for number, said in decisions.items()}
-    held = {number for number, said in decisions.items() if said.held}
-    verdicts = {}
-    for copy in story:
-        if hidden.get(copy.number):
-            verdicts[copy.number] = _WITHDRAWN if decisions[copy.number].by_author else _HIDDEN
-        elif not copy.source.listed:
-            verdicts[copy.number] = _UNLISTED
-        elif copy.number in held:
-            verdicts[copy.number] = _HELD
-        elif objection := objections.get(copy.number):
-            verdicts[copy.number] = Verdict(PostState.FILTERED, objection)
-    contenders = [copy for copy in story if copy.number not in verdicts]
-    withdrawn = [copy for copy in story if hidden.get(copy.number) and copy.source.listed]
-    if withdrawn and (original := leader(contenders + withdrawn)) in withdrawn:
-        # Hiding a post must not bring out its copy, unless that is another member's to hide.
+def judge(story: Sequence[Copy], objections: Mapping[int, Reason | None]) -> dict[int, Verdict]:
+    """Both `objections`, which come from the rules, and the result go by post number."""
+    verdicts = {
+        copy.id: verdict
+        for copy in story
+        if (verdict := _on_its_own(copy, objections.get(copy.id)))
+    }
+    contenders = [copy for copy in story if copy.id not in verdicts]
+    # Hiding a post that was only ever followed is a reader's business, and takes nothing down.
+    if hidden := [copy for copy in story if copy.hidden_at and copy.ever_listed]:
+        original = leader(contenders + hidden)
         for copy in contenders:
-            anothers = copy.source.member not in ("", original.source.member)
-            if hidden.get(copy.number) is None and not anothers:
-                reason = f"it is a copy of “{original.title}” on {original.source.name}, now hidden"
-                verdicts[copy.number] = Verdict(PostState.HIDDEN, reason)
-    if contenders := [copy for copy in contenders if copy.number not in verdicts]:
+            if gone := next((one for one in hidden if _goes_with(copy, one, original)), None):
+                reason = because("copy_of_hidden", title=gone.title, blog=gone.source.name)
+                verdicts[copy.id] = Verdict(PostState.HIDDEN, reason)
+    if contenders := [copy for copy in contenders if copy.id not in verdicts]:
         original = contenders[0] if len(contenders) == 1 else leader(contenders)
         for copy in contenders:
-            verdicts[copy.number] = _SHOWN if copy is original else _duplicate(copy, original)
+            verdicts[copy.id] = _SHOWN if copy is original else _duplicate(copy, original)
     return verdicts
+
+
+def _on_its_own(copy: Copy, objection: Reason | None) -> Verdict | None:
+    """Return what keeps a post from being shown, whatever becomes of its copies."""
+    if copy.hidden_at:
+        return Verdict(PostState.HIDDEN, because("withdrawn" if copy.withdrawn else "hidden"))
+    if copy.lost_title:
+        return Verdict(PostState.HIDDEN, because("text_lost"))
+    if not copy.source.listed:
+        return Verdict(PostState.UNLISTED, because("unlisted"))
+    if copy.held:
+        return Verdict(PostState.HELD, because("held"))
+    return Verdict(PostState.FILTERED, objection) if objection else None
+
+
+def _goes_with(copy: Copy, hidden: Copy, original: Copy) -> bool:
+    """Hiding a post must not bring out its copy, unless that is another member's to hide."""
+    owner = hidden.source.member
+    anothers = copy.source.member not in ("", owner) and (owner or not are_twins(copy, hidden))
+    came_later = hidden.hidden_at is not None and copy.first_seen > hidden.hidden_at
+    # A copy that an organiser has unhidden does not answer to the organiser's hiding of another.
+    excepted = copy.unhidden and not hidden.withdrawn
+    return (hidden is original or came_later) and not (anothers or excepted)
 
 
 def _duplicate(copy: Copy, original: Copy) -> Verdict:
     shared = evidence(copy, original)
-    reason = f"it is merged with “{original.title}” on {original.source.name}"
-    return Verdict(PostState.DUPLICATE, reason + (f", which has {shared}" if shared else ""))
+    code = _MERGED.get(shared, "merged") if shared else "merged"
+    reason = because(code, title=original.title, blog=original.source.name)
+    return Verdict(PostState.DUPLICATE, reason)

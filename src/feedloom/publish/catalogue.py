@@ -59,7 +59,7 @@ class Catalogue:
         return self._copies.get(story, [])
 
     def load(self, refs: Iterable[PostRef]) -> list[Post]:
-        return self.shelf.posts([ref.number for ref in refs])
+        return self.shelf.posts([ref.id for ref in refs])
 
     def _collections_of(self, ref: PostRef) -> set[str]:
         return {slug for copy in (ref, *self.copies(ref.story)) for slug in copy.collections}

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from feedloom.domain.addresses import feed_address
-from feedloom.domain.records import Source, Subscription
+from feedloom.domain.records import BlogrollEntry, Source
 from feedloom.domain.secrets import is_private, redact
 from feedloom.domain.text import one_line
 
 
-def opml(title: str, subscriptions: Iterable[Subscription]) -> str:
+def opml(title: str, subscriptions: Iterable[BlogrollEntry]) -> str:
     root = Element("opml", version="2.0")
     SubElement(SubElement(root, "head"), "title").text = one_line(title)
     body = SubElement(root, "body")
@@ -27,10 +27,10 @@ def opml(title: str, subscriptions: Iterable[Subscription]) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}'
 
 
-def subscription_of(source: Source) -> Subscription:
+def subscription_of(source: Source) -> BlogrollEntry:
     """Other readers want the feed's own address, so that is given unless it may hold a secret."""
     given, found = feed_address(source.url), source.polling.fetch_url
-    return Subscription(
+    return BlogrollEntry(
         url=redact(given if is_private(given) or is_private(found) else found or given),
         name=source.given_name or source.blog.title,
         member=source.member,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -11,9 +12,13 @@ from feedloom.services.reporting import Reporter
 _PATIENCE_SECONDS = 0.5
 
 
+def lock_file(site: Site, work: str) -> Path:
+    return site.state_folder / f"{work}.lock"
+
+
 def is_under_way(site: Site, work: str) -> bool:
     try:
-        with FileLock(site.state_folder / f"{work}.lock", blocking=False):
+        with FileLock(lock_file(site, work), blocking=False):
             return False
     except Timeout:
         return True
@@ -21,7 +26,7 @@ def is_under_way(site: Site, work: str) -> bool:
 
 @contextmanager
 def exclusively(site: Site, work: str, reporter: Reporter) -> Iterator[None]:
-    lock = FileLock(site.state_folder / f"{work}.lock")
+    lock = FileLock(lock_file(site, work))
     try:
         lock.acquire(timeout=_PATIENCE_SECONDS)
     except Timeout:

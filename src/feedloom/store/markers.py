@@ -1,15 +1,12 @@
-"""What the database was last brought into step with."""
-
-import secrets
+"""Named facts about the database as a whole."""
 
 from feedloom.store import models
 
-SETTINGS = "settings"
-SETTINGS_TEXT = "settings text"
-PAST_SETTINGS = "past settings"  # their digests, the newest last
-KIND_OF_SITE = "kind of site"
-ARCHIVE = "archive"
-DECISIONS = "decisions"
+SETTINGS_TEXT = "settings text"  # This is feedloom.toml as it was last applied.
+RECONCILED = "reconciled"  # This is its digest. It is missing while the tables may disagree.
+ARCHIVE = "archive"  # This is the digest of the archive that was last read or written.
+DATABASE = "database"  # This random id tells the database from any other.
+HOME = "home"  # This random id is also in the one folder that may apply its settings.
 
 
 def get(name: str) -> str | None:
@@ -20,6 +17,5 @@ def put(name: str, value: str) -> None:
     models.Marker.objects.update_or_create(name=name, defaults={"value": value})
 
 
-def note_decision() -> None:
-    """Someone has changed what is published. A running `serve` watches for this."""
-    put(DECISIONS, secrets.token_hex(8))
+def drop(name: str) -> None:
+    models.Marker.objects.filter(name=name).delete()

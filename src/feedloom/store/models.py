@@ -1,32 +1,38 @@
-"""The tables. The fields that they share with `domain.records` are explained there."""
+"""The tables. The fields that they share with the domain's records are explained there."""
+
+from datetime import UTC, datetime
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import models
 from django.db.models import Q
 
+AT_ONCE = datetime(1970, 1, 1, tzinfo=UTC)
+
 
 class Member(AbstractBaseUser):
-    """A person who blogs. Members are Django's user model, which cannot be swapped in later."""
+    """A person of any standing. The name stays because Django's user model cannot be renamed."""
 
     USERNAME_FIELD = "slug"
 
-    key = models.TextField(unique=True)
-    slug = models.TextField(unique=True)
     name = models.TextField()
+    key = models.TextField(unique=True, null=True)
+    former_keys = models.JSONField(default=list)
+    slug = models.TextField(unique=True, null=True)
+    profile = models.TextField(unique=True, null=True)  # The default profile's is empty.
     joined = models.DateField()
     standing = models.TextField(default="")
     bio = models.TextField(null=True)
     email = models.EmailField(default="")
     organiser = models.BooleanField(default=False)
     reminders = models.BooleanField(default=True)
-    reminded_for = models.DateField(null=True)  # a week
+    reminded_for = models.DateField(null=True)  # This is a week.
 
     def __str__(self) -> str:
         return self.name
 
 
 class Invitation(models.Model):
-    digest = models.TextField(primary_key=True)  # of its token
+    digest = models.TextField(primary_key=True)  # The token itself is not kept.
     member = models.ForeignKey(Member, models.CASCADE, null=True)
     organiser = models.BooleanField()
     until = models.DateTimeField()
@@ -41,19 +47,12 @@ class Submission(models.Model):
     note = models.TextField(default="")
 
 
-class Erasure(models.Model):
-    name = models.TextField(primary_key=True)
-    at = models.DateTimeField()
-
-
 class Week(models.Model):
-    """A member's week that was settled as missed, or excused."""
+    """A member's week that was settled as missed."""
 
     member = models.ForeignKey(Member, models.CASCADE)
     start = models.DateField()
-    missed_at = models.DateTimeField(null=True)
-    excused = models.BooleanField(default=False)
-    decided_at = models.DateTimeField(null=True)
+    missed_at = models.DateTimeField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "start"], name="week_once")]
@@ -64,18 +63,12 @@ class Source(models.Model):
     former_keys = models.JSONField(default=list)
     url = models.TextField()
     slug = models.TextField(default="")
-    given_name = models.TextField(default="")
     member = models.ForeignKey(Member, models.PROTECT, null=True)
-    collections = models.JSONField(default=list)
+
+    # These follow from the settings, the subscriptions and the decisions.
     listed = models.BooleanField(default=False)
-    ever_listed = models.BooleanField(default=False)
-    added_by = models.TextField(default="")  # the reader who brought it
-    submitted = models.BooleanField(default=False)
-    decided_at = models.DateTimeField(null=True)  # when it was last listed or unlisted, if so
-    hold = models.TextField(default="")
-    policy = models.TextField(default="")  # a digest of the settings that judge its posts
-    last_fetched_at = models.DateTimeField(null=True)
-    claimed_until = models.DateTimeField(null=True)
+    policy = models.TextField(default="")  # This is a digest of the settings that judge its posts.
+    next_fetch_at = models.DateTimeField(null=True, default=AT_ONCE, db_index=True)
 
     title = models.TextField(default="")
     home_url = models.TextField(default="")
@@ -83,8 +76,10 @@ class Source(models.Model):
     author = models.TextField(default="")
     language = models.TextField(default="")
     platform = models.TextField(default="")
-    backfill_url = models.TextField(default="")  # where an unfinished backfill goes on
 
+    last_fetched_at = models.DateTimeField(null=True)
+    claimed_until = models.DateTimeField(null=True)
+    backfill_url = models.TextField(default="")  # An unfinished backfill goes on from here.
     fetch_url = models.TextField(default="")
     served_from = models.TextField(default="")
     etag = models.TextField(default="")
@@ -100,21 +95,68 @@ class Source(models.Model):
     not_found = models.IntegerField(default=0)
     gone = models.BooleanField(default=False)
     failing_since = models.DateTimeField(null=True)
-    error = models.TextField(default="")
+    error = models.JSONField(null=True)
     conditions = models.TextField(default="")
+
+
+class Subscription(models.Model):
+    """Who wants a source. The one that has no reader is its listing, which publishes it."""
+
+    source = models.ForeignKey(Source, models.CASCADE)
+    kind = models.TextField()
+    reader = models.ForeignKey(Member, models.CASCADE, null=True)
+    name = models.TextField(default="")
+    folders = models.JSONField(default=list)  # A listing's folders are its collections.
+    active = models.BooleanField(default=True)
+    changed_at = models.DateTimeField()  # It began or ended then, or its member edited it.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["reader", "source"], name="followed_once"),
+            models.UniqueConstraint(
+                fields=["source"], condition=Q(reader__isnull=True), name="listed_once"
+            ),
+        ]
+
+
+class Decision(models.Model):
+    """It has no foreign key, as it may outlive its subject or arrive before it."""
+
+    topic = models.TextField()
+    subject = models.TextField()
+    value = models.JSONField()
+    by = models.TextField()
+    at = models.DateTimeField()
+    aliases = models.JSONField(default=list)
+    reason = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["topic", "subject"], name="decided_once")]
+
+
+class Event(models.Model):
+    """An entry of the log. It holds only row numbers and codes, so erasing need not touch it."""
+
+    at = models.DateTimeField()
+    kind = models.TextField()
+    subject = models.BigIntegerField(null=True)  # Its kind says of which table.
+    detail = models.TextField(default="")
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "id"], name="event_kind")]
 
 
 class Post(models.Model):
     source = models.ForeignKey(Source, models.PROTECT)
 
-    # Set when the post arrives, for good.
+    # These are set when the post arrives, for good.
     published = models.DateTimeField()
     first_seen = models.DateTimeField()
     dated = models.BooleanField()
-    backlog = models.BooleanField()  # it was there before its source was first read
+    backlog = models.BooleanField()  # It was there before its source was first read.
     rank = models.BigIntegerField(db_index=True)
 
-    # As the feed last gave it.
+    # These are as the feed last gave them.
     title = models.TextField()
     url = models.TextField()
     canonical_url = models.TextField()
@@ -128,10 +170,11 @@ class Post(models.Model):
     in_summary = models.BooleanField()
     teaser = models.BooleanField()
     paid = models.BooleanField()
-    revision = models.TextField()  # empty for a hidden post that came from the archive
+    abridged = models.BooleanField(default=False)
+    revision = models.TextField()  # It is empty for a hidden post that came from the archive.
     updated = models.DateTimeField()
 
-    # For identity within its source, and for finding copies across sources.
+    # These tell it from its source's other posts, and find its copies in other sources.
     digest = models.TextField()
     guid_key = models.TextField()
     link_key = models.TextField()
@@ -143,30 +186,28 @@ class Post(models.Model):
     title_hash = models.TextField()
     stem_hash = models.TextField(null=True)
 
-    # Set by curation. No reader sees a post before it has a slug.
+    # Curation sets these. Until it has given a post its uid, nobody sees that post.
     pending = models.BooleanField(default=True)
     uid = models.TextField(default="")
     slug = models.TextField(null=True)
     story = models.TextField(null=True)
     state = models.TextField(default="")
-    reason = models.TextField(default="")
+    reason = models.JSONField(null=True)
     collections = models.JSONField(default=list)
+    added_tags = models.JSONField(default=list)
 
-    hidden = models.BooleanField(null=True)  # by `hide` or `unhide`; null if by neither
-    by_author = models.BooleanField(default=False)  # hidden by its member, who may undo that
-    apart = models.BooleanField(default=False)  # never merged
-    added_tags = models.JSONField(default=list)  # by its member
-    decided_at = models.DateTimeField(null=True)  # the last change to those four
-    held = models.BooleanField(default=False)
+    held = models.BooleanField(default=False)  # It arrived while its source was held.
     ever_listed = models.BooleanField(default=False)
-    page_tried = models.BooleanField(default=False)  # for its full text
+    built_at = models.DateTimeField(null=True)
+    page_tried = models.BooleanField(default=False)  # Its page was asked for its full text.
     archived = models.BooleanField(default=False)
-    search_row = models.BigIntegerField(null=True)  # null until its current text is indexed
+    search_row = models.BigIntegerField(null=True)  # It is null until its text is indexed.
 
     class Meta:
         # db_index and unique would each add a second index on PostgreSQL, for LIKE.
         constraints = [models.UniqueConstraint(fields=["slug"], name="post_slug")]
         indexes = [
+            models.Index(fields=["uid"], name="post_uid"),
             models.Index(fields=["title_hash"], name="post_title"),
             models.Index(
                 fields=["stem_hash"], condition=Q(stem_hash__isnull=False), name="post_stem"
@@ -174,50 +215,44 @@ class Post(models.Model):
             models.Index(fields=["story"], condition=Q(story__isnull=False), name="post_story"),
             models.Index(fields=["search_row"], name="post_search_row"),
             models.Index(fields=["published"], condition=Q(pending=True), name="post_pending"),
+            models.Index(fields=["state"], condition=Q(built_at__isnull=True), name="post_unbuilt"),
         ]
 
 
 class Body(models.Model):
-    """Apart from the post, so that listing and judging posts never move their HTML."""
+    """It stands apart from the post, so that listing and judging posts never move their HTML."""
 
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True)
     html = models.TextField()
 
 
-class Profile(models.Model):
-    """A reader at this site's terminal. The default profile has the empty name."""
+class Original(models.Model):
+    """A post has that of its present text, and that of the longest text that it had before."""
 
-    key = models.TextField(unique=True)
-    name = models.TextField()
-
-
-class Follow(models.Model):
-    profile = models.ForeignKey(Profile, models.CASCADE)
-    source = models.ForeignKey(Source, models.CASCADE)
-    active = models.BooleanField(default=True)  # false where the default profile opts out
-    collections = models.JSONField(default=list)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["profile", "source"], name="follow_once")]
+    post = models.ForeignKey(Post, models.CASCADE)
+    current = models.BooleanField(default=True)
+    data = models.BinaryField()
+    cleaner = models.IntegerField()
+    words = models.IntegerField()
 
 
 class ReadMark(models.Model):
-    profile = models.ForeignKey(Profile, models.CASCADE)
+    reader = models.ForeignKey(Member, models.CASCADE)
     post = models.ForeignKey(Post, models.CASCADE)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["profile", "post"], name="read_once")]
+        constraints = [models.UniqueConstraint(fields=["reader", "post"], name="read_once")]
 
 
 class Pause(models.Model):
-    """A host's Retry-After."""
+    """A host has asked, with Retry-After, to be left alone until then."""
 
     host = models.TextField(primary_key=True)
     until = models.DateTimeField()
 
 
 class Marker(models.Model):
-    """What the database was last brought into step with."""
+    """A named fact about the database as a whole; see `store.markers`."""
 
     name = models.TextField(primary_key=True)
     value = models.TextField()

@@ -1,27 +1,40 @@
-"""Reads sources, and what is known about polling them."""
+"""Reads sources, and keeps what is known about polling them."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, fields
-from datetime import UTC, datetime
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from datetime import UTC, datetime, timedelta
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Count, DateTimeField, Exists, Max, OuterRef, QuerySet
+from django.db.models import Count, DateTimeField, Exists, Max, OuterRef, Q, QuerySet
 
-from feedloom.domain.polling import LONGEST_PAUSE
-from feedloom.domain.records import Blog, Polling, Source
-from feedloom.store import models
-from feedloom.store.bulk import raw_rows, texts_in
-from feedloom.store.database import writing
+from feedloom.config.site import Site
+from feedloom.domain.decisions import Decisions, Topic
+from feedloom.domain.polling import LONGEST_PAUSE, next_poll
+from feedloom.domain.reasons import because
+from feedloom.domain.records import Blog, Polling, Source, SubscriptionKind
+from feedloom.store import decisions, models
+from feedloom.store.db import bulk
+from feedloom.store.db.transactions import writing
 
 BLOG_FIELDS = tuple(field.name for field in fields(Blog))
 POLLING_FIELDS = tuple(field.name for field in fields(Polling))
 _OWN_FIELDS = (
-    *("id", "key", "url", "given_name", "member__name", "collections", "listed", "followed"),
-    *("added_by", "former_keys", "last_fetched_at", "claimed_until"),
-    *("slug", "member_id", "submitted", "decided_at", "hold"),
+    "id",
+    "key",
+    "url",
+    "slug",
+    "member_id",
+    "listed",
+    "last_fetched_at",
+    "claimed_until",
 )
-_TIMES = [f.name for f in models.Source._meta.fields if isinstance(f, DateTimeField)]
+_TIMES = [
+    field.name
+    for field in models.Source._meta.fields
+    if isinstance(field, DateTimeField) and field.name in (*_OWN_FIELDS, *POLLING_FIELDS)
+]
 _FEW = 900
 _blog_values = itemgetter(*BLOG_FIELDS)
 _polling_values = itemgetter(*POLLING_FIELDS)
@@ -33,55 +46,125 @@ class Tally:
     latest: datetime | None = None
 
 
+class _Subscription(NamedTuple):
+    kind: str
+    active: bool
+    name: str
+    folders: str
+    reader: str | None
+
+
 def all_sources() -> list[Source]:
     return as_sources(models.Source.objects.all())
 
 
+def has_sources() -> bool:
+    return models.Source.objects.exists()
+
+
+def listed_keys() -> set[str]:
+    return set(models.Source.objects.filter(listed=True).values_list("key", flat=True))
+
+
 def sources_by_id(ids: Collection[int] | None = None) -> dict[int, Source]:
-    """With these ids, at the least."""
+    """Return the sources with these ids, and perhaps others."""
     if ids is None or len(ids) > _FEW:
         return {source.id: source for source in all_sources()}
     return {source.id: source for source in as_sources(models.Source.objects.filter(id__in=ids))}
 
 
 def as_sources(query: QuerySet[models.Source]) -> list[Source]:
-    follows = models.Follow.objects.filter(source=OuterRef("id"), active=True)
-    rows = query.order_by("id").annotate(followed=Exists(follows))
-    columns = (*_OWN_FIELDS, *BLOG_FIELDS, *POLLING_FIELDS)
+    columns = (*_OWN_FIELDS, "member__name", "former_keys", *BLOG_FIELDS, *POLLING_FIELDS)
+    rows = list(bulk.raw_rows(query.order_by("id").values_list(*columns)))
+    if not rows:
+        return []
+    wanted = models.Subscription.objects.order_by("id")
+    if len(rows) <= _FEW:
+        wanted = wanted.filter(source__in=[row[0] for row in rows])
+    subscriptions: dict[int, list[_Subscription]] = defaultdict(list)
+    for source, *values in bulk.raw_rows(
+        wanted.values_list("source", "kind", "active", "name", "folders", "reader__name")
+    ):
+        subscriptions[source].append(_Subscription(*values))
+    holds = decisions.load(Topic.HELD, Topic.REJECTED)
     return [
-        _source(dict(zip(columns, row, strict=True)))
-        for row in raw_rows(rows.values_list(*columns))
+        _source(dict(zip(columns, row, strict=True)), subscriptions[row[0]], holds) for row in rows
     ]
 
 
-def _source(row: dict[str, Any]) -> Source:
+def _source(
+    row: dict[str, Any], subscriptions: Sequence[_Subscription], holds: Decisions
+) -> Source:
     for name in _TIMES:
         row[name] = row[name] and row[name].replace(tzinfo=UTC)
+    row["error"] = bulk.reason_in(row["error"])
+    keys = (row["key"], *bulk.texts_in(row["former_keys"]))
+    first = subscriptions[0] if subscriptions else None
+    listing = next((one for one in subscriptions if one.reader is None), None)
+    label = listing or first
+    hold = holds.in_force(keys, Topic.HELD) if holds else None
+    rejection = holds.in_force(keys, Topic.REJECTED) if hold else None
     return Source(
-        id=row["id"],
-        key=row["key"],
-        url=row["url"],
-        given_name=row["given_name"],
+        **{name: row[name] for name in _OWN_FIELDS},
+        former_keys=keys[1:],
         member=row["member__name"] or "",
-        collections=texts_in(row["collections"]),
-        listed=row["listed"],
-        followed=bool(row["followed"]),
-        added_by=row["added_by"],
-        former_keys=texts_in(row["former_keys"]),
-        last_fetched_at=row["last_fetched_at"],
-        claimed_until=row["claimed_until"],
-        slug=row["slug"],
-        member_id=row["member_id"],
-        submitted=row["submitted"],
-        decided_at=row["decided_at"],
-        hold=row["hold"],
+        given_name=label.name if label else "",
+        collections=bulk.texts_in(listing.folders) if listing else (),
+        in_settings=bool(listing and listing.active and listing.kind == SubscriptionKind.SETTINGS),
+        submitted=bool(listing and listing.kind == SubscriptionKind.MEMBER),
+        followed=any(one.active and one is not listing for one in subscriptions),
+        added_by=(first and first.reader) or "",
+        hold=(hold.reason or because("changed_hands")) if hold else None,
+        rejected_at=rejection.at if rejection else None,
         blog=Blog(*_blog_values(row)),
         polling=Polling(*_polling_values(row)),
     )
 
 
+def polled_sources(due_by: datetime | None = None) -> list[Source]:
+    """Return the sources that anyone wants; with `due_by`, only those that may be due by then."""
+    follows = models.Subscription.objects.filter(
+        source=OuterRef("id"), kind=SubscriptionKind.READER, active=True
+    )
+    query = models.Source.objects.filter(Q(listed=True) | Exists(follows))
+    if due_by:
+        # A mended environment, or a clock that went back, makes a source due before its time.
+        early = Q(failures__gt=0) | Q(checked_at__gt=due_by + timedelta(minutes=1))
+        query = query.filter(Q(next_fetch_at__lte=due_by) | early)
+    return as_sources(query)
+
+
+def next_fetch_at(site: Site, key: str, polling: Polling) -> datetime | None:
+    """Return the value of the column, for a source that is polled under unchanged conditions."""
+    last = polling.checked_at or models.AT_ONCE
+    return next_poll(polling, site.interval(key), polling.conditions, last)
+
+
+def restart_polling(source_ids: Iterable[int], **kept: object) -> None:
+    """Forget where these feeds were and how asking for them went, but for the fields given."""
+    values = asdict(Polling()) | kept | {"next_fetch_at": models.AT_ONCE}
+    bulk.update(models.Source, [values | {"id": number} for number in source_ids])
+
+
+def read_afresh(source: Source) -> None:
+    """Make a source due, and have its next poll parse the feed even if that is unchanged."""
+    forget_validators(source.id)
+    row = models.Source.objects.filter(id=source.id)
+    row.update(checked_at=None, gone=False, next_fetch_at=models.AT_ONCE)
+
+
+def forget_validators(source_id: int) -> None:
+    models.Source.objects.filter(id=source_id).update(etag="", last_modified="", body_digest="")
+
+
+def reopen_posts(source_ids: Sequence[int]) -> None:
+    """Have the posts of these sources judged again."""
+    for ids in bulk.chunks(source_ids):
+        models.Post.objects.filter(source__in=ids).update(pending=True)
+
+
 def claim(source: Source, now: datetime, until: datetime) -> bool:
-    """Send a source to the back of the queue. False if another process has just taken it."""
+    """Send a source to the back of the queue. Returns False if another process has just done so."""
     with writing():
         row = models.Source.objects.filter(id=source.id, last_fetched_at=source.last_fetched_at)
         return bool(row.update(last_fetched_at=now, claimed_until=until))
@@ -102,7 +185,8 @@ def known_digests(source: Source) -> frozenset[str]:
 
 
 def pauses() -> dict[str, datetime]:
-    now = datetime.now(UTC)  # a pause longer than any may be is from a clock that was wrong
+    now = datetime.now(UTC)
+    # A pause that is longer than any may be comes from a clock that was wrong.
     current = models.Pause.objects.filter(until__gt=now, until__lte=now + LONGEST_PAUSE)
     return dict(current.values_list("host", "until"))
 

@@ -1,18 +1,20 @@
 """The blogs that members submit, and the sources that those become."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 
 import msgspec
 from django.db.models import Q
 
-from feedloom.domain.accounts import Preview, Submission
 from feedloom.domain.addresses import source_key
-from feedloom.domain.records import Polling, Source
-from feedloom.store import bulk, markers, models
-from feedloom.store.accounts import as_person
-from feedloom.store.database import writing
+from feedloom.domain.events import EventKind
+from feedloom.domain.people import Preview, Submission
+from feedloom.domain.records import Source, SubscriptionKind
+from feedloom.store import events, markers, models, sources, subscriptions
+from feedloom.store.db import bulk
+from feedloom.store.db.transactions import writing
+from feedloom.store.people import as_person
 
 
 def submissions(member: int | None = None) -> list[Submission]:
@@ -51,39 +53,23 @@ def drop(submission: Submission) -> None:
         models.Submission.objects.filter(id=submission.id).delete()
 
 
-def accept(submission: Submission, known: Source | None, now: datetime) -> int:
-    """List it, as the source that is `known` already if there is one. Returns the source's id."""
+def accept(submission: Submission, known: Source | None, now: datetime) -> Source:
+    """Subscribe its member to it, as the source that is `known` already if there is one."""
     preview = submission.preview
     row, _ = models.Source.objects.update_or_create(
         key=known.key if known else source_key(preview.url),
-        defaults={
-            **asdict(preview.blog),
-            **asdict(
-                Polling(
-                    fetch_url=preview.fetch_url,
-                    first_read_at=known.polling.first_read_at if known else None,
-                )
-            ),
-            "url": preview.url,
-            "member_id": submission.person.id,
-            "submitted": True,
-            "listed": True,
-            "ever_listed": True,
-        },
+        defaults={**asdict(preview.blog), "url": preview.url, "member_id": submission.person.id},
     )
+    sources.restart_polling([row.id], fetch_url=preview.fetch_url, first_read_at=row.first_read_at)
     drop(submission)
-    change([row.id], now, collections=list(submission.collections))
-    models.Post.objects.filter(source=row.id).update(ever_listed=True)
-    return row.id
+    categorise(row.id, submission.collections, now)
+    return sources.sources_by_id([row.id])[row.id]
 
 
-def change(source_ids: Iterable[int], now: datetime, **values: object) -> None:
-    """Of submitted sources, whose posts are then judged again."""
-    with writing():
-        rows = models.Source.objects.filter(id__in=source_ids, submitted=True)
-        rows.update(decided_at=now, **values)
-        models.Post.objects.filter(source__in=rows).update(pending=True)
-        markers.note_decision()
+def categorise(source_id: int, collections: Sequence[str], now: datetime) -> None:
+    subscriptions.subscribe(SubscriptionKind.MEMBER, {source_id: ("", collections)}, now)
+    markers.drop(markers.RECONCILED)  # Its listing and its rules must be worked out again.
+    events.record(EventKind.SOURCE_EDITED, [source_id])
 
 
 def sources_holding(link_keys: Sequence[str]) -> list[int]:

@@ -13,8 +13,8 @@ from django.core.handlers.wsgi import WSGIHandler
 from whitenoise import WhiteNoise
 
 from feedloom.config.site import Site
-from feedloom.services.health import health
-from feedloom.services.opening import open_for_serving
+from feedloom.services.site.health import health
+from feedloom.services.site.open import prepare_for_requests
 from feedloom.web.middleware import current_site
 
 # Other people's HTML shares this origin with the log-in cookies. Pagefind needs WebAssembly.
@@ -32,7 +32,7 @@ _ACCOUNTS_POLICY = (
 
 class Application:
     def __init__(self, site: Site) -> None:
-        open_for_serving(site)
+        prepare_for_requests(site)
         SessionStore.clear_expired()
         self._folder = site.output_folder("site")
         self._prefix = unquote(urlsplit(site.settings.url).path, "latin-1").rstrip("/")

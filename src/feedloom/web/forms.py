@@ -10,7 +10,7 @@ from django import forms
 from feedloom.domain import limits
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.text import one_line
-from feedloom.services.submissions import categories
+from feedloom.services.community.submissions import categories
 from feedloom.web.middleware import current_site
 
 

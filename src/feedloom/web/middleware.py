@@ -1,4 +1,4 @@
-"""Gives each request the site as it is now."""
+"""Gives each request the settings that were last applied. No request applies feedloom.toml."""
 
 import os
 from collections.abc import Callable
@@ -12,9 +12,8 @@ from django.utils.cache import add_never_cache_headers
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import DatabaseError, FeedloomError
-from feedloom.services.opening import refresh
-from feedloom.services.reporting import Reporter
-from feedloom.store.database import plain_errors
+from feedloom.services.site.applied import applied_settings
+from feedloom.services.site.open import using_the_database
 from feedloom.web.settings import MAIL_IS_ON, SITE
 
 _DATABASE_AWAY = "Accounts are out of order for now. Try again in a few minutes.\n"
@@ -36,12 +35,10 @@ class SiteMiddleware:
         except DisallowedHost:
             return HttpResponseBadRequest(_WRONG_HOST, content_type="text/plain")
         try:
-            with plain_errors():
-                SiteMiddleware.site = refresh(current_site(), Reporter())
+            with using_the_database():
+                SiteMiddleware.site = applied_settings(current_site())
         except DatabaseError:
             return HttpResponse(_DATABASE_AWAY, "text/plain", status=503)
-        except (FeedloomError, OSError):
-            pass  # the last good settings serve, and the next run says what is wrong
         with timezone.override(current_site().settings.zone):
             response = self._get_response(request)
         add_never_cache_headers(response)

@@ -1,32 +1,20 @@
 """Django's settings for the site that FEEDLOOM_SITE names."""
 
 import os
-import secrets
-from email.utils import formataddr
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from filelock import FileLock
-
 from feedloom.config.django_settings import *  # noqa: F403
-from feedloom.config.mail import mail_server
+from feedloom.config.mail import TIMEOUT_SECONDS, mail_server, sender_of
+from feedloom.config.secret_key import secret_key
 from feedloom.config.site import load_site
-from feedloom.domain.text import one_line
 
 SITE = load_site(Path(os.environ.get("FEEDLOOM_SITE", ".")))
 _url = urlsplit(SITE.settings.url)
 _secure = _url.scheme == "https"
 
 
-def _secret_key(path: Path) -> str:
-    with FileLock(path.with_suffix(".lock")):
-        path.touch(mode=0o600)
-        if not path.read_text():
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text()
-
-
-SECRET_KEY = _secret_key(SITE.state_folder / "secret-key")
+SECRET_KEY = secret_key(SITE)
 ROOT_URLCONF = "feedloom.web.urls"
 INSTALLED_APPS = [
     *("feedloom.store", "feedloom.web", "allauth", "allauth.account"),
@@ -93,12 +81,10 @@ CACHES = {
 MAIL_IS_ON = bool(SITE.environment.email_url)
 if MAIL_IS_ON:
     _mail = mail_server(SITE.environment.email_url)
-    EMAIL_HOST, EMAIL_PORT, EMAIL_TIMEOUT = _mail.host, _mail.port, 15
+    EMAIL_HOST, EMAIL_PORT, EMAIL_TIMEOUT = _mail.host, _mail.port, TIMEOUT_SECONDS
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
     EMAIL_USE_SSL, EMAIL_USE_TLS = _mail.ssl, _mail.starttls
-    DEFAULT_FROM_EMAIL = _mail.sender or formataddr(
-        (one_line(SITE.settings.title), f"noreply@{ALLOWED_HOSTS[0]}")
-    )
+    DEFAULT_FROM_EMAIL = sender_of(_mail, SITE.settings)
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [

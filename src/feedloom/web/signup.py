@@ -1,6 +1,5 @@
 """Making an account, perhaps by invitation."""
 
-from datetime import datetime
 from typing import Any
 
 from allauth.account import forms as allauth_forms
@@ -8,11 +7,8 @@ from allauth.account.models import EmailAddress
 from allauth.core import context
 from django.http import HttpRequest
 
-from feedloom.domain.accounts import Invitation
-from feedloom.domain.errors import FeedloomError
-from feedloom.services import accounts
-from feedloom.store.accounts import account_row
-from feedloom.store.database import writing
+from feedloom.domain.people import Invitation
+from feedloom.services.community import accounts
 from feedloom.web.forms import NameField, as_form_error
 from feedloom.web.middleware import current_site
 
@@ -48,11 +44,9 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
         return str(super().validate_unique_email(value))
 
     def save(self, request: HttpRequest) -> Any:
-        with writing():
-            if invitation_of(request) != self._invitation:
-                raise FeedloomError("that invitation has just been used; if by you, sign in")
+        token = request.session.get(INVITATION, "")
+        with accounts.signing_up(current_site(), token, self._invitation):
             return super().save(request)
 
     def account_row(self) -> Any:
-        today = datetime.now(current_site().settings.zone).date()
-        return account_row(self.cleaned_data["name"], self._invitation, today)
+        return accounts.account_row(current_site(), self.cleaned_data["name"], self._invitation)

@@ -3,33 +3,36 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Callable
 from contextlib import suppress
 
 import psycopg
 from procrastinate.exceptions import ProcrastinateException
 
-from feedloom.config.site import Site
+from feedloom.config.site import Site, with_current_environment
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.text import counted, one_line
-from feedloom.services.poller import DatabaseThread
 from feedloom.services.reporting import Reporter
-from feedloom.services.sharing import SharedSite, due_buckets
-from feedloom.services.sync import SyncReport, sync
-from feedloom.store import workers
-from feedloom.store.database import disconnect, plain_errors
+from feedloom.services.site.applied import applied_settings
+from feedloom.services.sync.poller import DatabaseThread
+from feedloom.services.sync.scheduler import due_buckets
+from feedloom.services.sync.sweep import sync_bucket
+from feedloom.store.db import workers
+from feedloom.store.db.connection import disconnect, plain_errors
 from feedloom.worker.queue import Queue
 
 _TICK_SECONDS = 2
 
 
 class Worker:
-    def __init__(
-        self, site: Site, reporter: Reporter, synced: Callable[[SyncReport], None]
-    ) -> None:
-        self._shared = SharedSite(site, reporter)
-        self._site = self._shared.current()
-        self._reporter, self._synced = reporter, synced
+    """It follows the settings last applied to the database, and never its own feedloom.toml."""
+
+    def __init__(self, site: Site, reporter: Reporter) -> None:
+        self._site = applied_settings(site)
+        self._reporter = reporter
+        if self._site.settings != site.settings:
+            reporter.notice(
+                "This feedloom.toml differs from the database's settings, which are used."
+            )
         self._database = DatabaseThread()
         self._problem = ""
         logging.getLogger("psycopg.pool").setLevel(logging.CRITICAL)  # we say it once, plainly
@@ -73,13 +76,18 @@ class Worker:
 
     def _due(self) -> list[int]:
         workers.report_for_duty()
-        self._site = self._shared.current()
+        with suppress(FeedloomError, OSError):  # Someone may be editing .env.
+            self._site = with_current_environment(self._site)
+        self._site = applied_settings(self._site)
         return due_buckets(self._site)
 
     def _sync(self, bucket: int) -> None:
         try:
             with plain_errors():
-                self._synced(sync(self._site, self._reporter, bucket=bucket))
+                report = sync_bucket(self._site, self._reporter, bucket)
+            if report.tried:
+                self._reporter.synced(report)
+                self._reporter.troubled(report)
         except (FeedloomError, OSError) as error:
             self._note(error)
         except Exception:

@@ -8,6 +8,7 @@ from feedloom.domain.digests import digest
 from feedloom.domain.entries import Document, Entry
 from feedloom.domain.html_text import opening_prose
 from feedloom.domain.links import guid_key, link_key, web_link
+from feedloom.domain.originals import pack
 from feedloom.domain.platforms import platform_named
 from feedloom.domain.records import Blog, Enclosure, Feed, Item, Keys
 from feedloom.domain.text import (
@@ -24,11 +25,12 @@ from feedloom.ingest.feeds.dates import parse_date
 from feedloom.ingest.html.declutter import declutter
 from feedloom.ingest.html.sanitise import Body, clean
 
+CLEANER_VERSION = 1  # Raise it when the same original would give other HTML.
 _CUT_SHORT = re.compile(
     r"(?=[\[….cCrR])"  # most places are ruled out by this alone
     r"(?:(\[(…|\.\.\.)\]|(…|\.\.\.)\s*(?i:read|continue|more)\b|"
     r"(?i:continue reading|read more\W*$))"
-    r"|(…|\.\.\.)$)"
+    r"|(?P<dots>…|\.\.\.)$)"
 )
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}")
 _LEAST_INLINE_PICTURE = 600
@@ -51,7 +53,7 @@ def normalise(document: Document, known_digests: frozenset[str]) -> Feed:
         if key not in known_digests
     }
     bodies = zip(fresh, clean((entry.html, entry.base) for entry in fresh.values()), strict=True)
-    items = {key: _item(key, fresh[key], body, blog) for key, body in bodies}
+    items = {key: _item(key, entries[key], fresh[key], body, blog) for key, body in bodies}
     return Feed(
         blog,
         tuple(items.get(key, key) for key in entries),
@@ -77,7 +79,7 @@ def _blog(blog: Blog) -> Blog:
     )
 
 
-def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
+def _item(raw_digest: str, received: Entry, entry: Entry, body: Body, blog: Blog) -> Item:
     link, canonical = web_link(entry.link), web_link(entry.canonical)
     title = one_line(entry.title, limits.TITLE_CHARACTERS)
     language = _language(entry.language) or blog.language
@@ -94,6 +96,7 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
     )
     image = web_link(entry.image) or next(filter(_is_picture, body.images), "")
     prose = opening_prose(body.html, body.text)
+    cut_short = _CUT_SHORT.search(body.text[-200:])
     return Item(
         digest=raw_digest,
         keys=keys,
@@ -110,8 +113,11 @@ def _item(raw_digest: str, entry: Entry, body: Body, blog: Blog) -> Item:
         excerpt=first_words(prose, EXCERPT_WORDS),
         words=count_words(body.text),
         in_summary=entry.in_summary,
-        teaser=entry.teaser or _CUT_SHORT.search(body.text[-200:]) is not None,
+        teaser=entry.teaser or cut_short is not None,
         paid=entry.paid,
+        trails_off=not entry.teaser and cut_short is not None and cut_short["dots"] is not None,
+        original=pack(received.html, received.base),
+        cleaner=CLEANER_VERSION,
     )
 
 

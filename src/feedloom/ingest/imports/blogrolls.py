@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 from feedloom.domain import limits
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.errors import SourceError
-from feedloom.domain.records import Subscription
+from feedloom.domain.records import BlogrollEntry
 from feedloom.domain.text import one_line
 from feedloom.ingest.feeds.xml_fields import attribute
 from feedloom.ingest.feeds.xml_parser import Element, parse_xml
@@ -24,11 +24,11 @@ _SEPARATOR = re.compile(r'[\s"]+|[,;]+(?=[A-Z\s"]|https?://|[^/?=&,;]*\s|$)')
 
 @dataclass
 class Blogroll:
-    subscriptions: list[Subscription] = field(default_factory=list)
+    subscriptions: list[BlogrollEntry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # one for each feed that is skipped
     not_carried: list[str] = field(default_factory=list)
 
-    def add(self, subscription: Subscription, place: str) -> None:
+    def add(self, subscription: BlogrollEntry, place: str) -> None:
         try:
             feed_address(subscription.url)
             self.subscriptions.append(subscription)
@@ -47,7 +47,7 @@ def read_blogroll(data: bytes) -> Blogroll:
             if url := attribute(outline, "xmlurl") or page:
                 folders = reversed([_name(folder) for folder in _folders(outline)])
                 member = one_line(attribute(outline, "member"), limits.NAME_CHARACTERS)
-                wish = Subscription(url, _name(outline), member, tuple(filter(None, folders)))
+                wish = BlogrollEntry(url, _name(outline), member, tuple(filter(None, folders)))
                 blogroll.add(wish, f"“{wish.name}”")
         # Mending XML can lose an element, and that must not pass unnoticed.
         written = sum(1 for found in _FEED.finditer(text) if found[1])
@@ -65,7 +65,7 @@ def read_blogroll(data: bytes) -> Blogroll:
     else:
         for number, line in enumerate(text.splitlines(), start=1):
             for address in _addresses(line):
-                blogroll.add(Subscription(address), f"line {number}")
+                blogroll.add(BlogrollEntry(address), f"line {number}")
     return blogroll
 
 

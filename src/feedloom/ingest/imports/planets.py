@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from feedloom.domain import limits
-from feedloom.domain.records import Subscription
+from feedloom.domain.records import BlogrollEntry
 from feedloom.domain.text import one_line, without_email
 from feedloom.ingest.html.markup import unescape
 
@@ -20,7 +20,9 @@ _FILTERS = re.compile(r"filters?|includes?|excludes?")
 
 @dataclass
 class Planet:
-    blogs: list[tuple[Subscription, int]] = field(default_factory=list)  # each with its line number
+    blogs: list[tuple[BlogrollEntry, int]] = field(
+        default_factory=list
+    )  # each with its line number
     not_carried: list[str] = field(default_factory=list)
 
 
@@ -50,7 +52,7 @@ def read_planet(text: str) -> Planet:
                 "is not carried over, so all its posts are shown until you write a rule"
             )
         if url:
-            planet.blogs.append((Subscription(url, name), section.line))
+            planet.blogs.append((BlogrollEntry(url, name), section.line))
             other_keys.update(k for k in values if k not in _CARRIED and not _FILTERS.fullmatch(k))
         elif section.name:
             other_sections.append(f"[{one_line(section.name, 40)}]")

@@ -99,7 +99,7 @@ class Feed:
         now: datetime,
     ) -> int:
         """Make these the feed's posts (newest first). Returns how many are new to it."""
-        missing = {post.id: post for post in posts}
+        missing = {post.uid: post for post in posts}
         for name, outline in list(self._read().items()):
             stale, dropped = {}, set()
             for place, item in enumerate(outline.timeline):
@@ -107,16 +107,16 @@ class Feed:
                     continue
                 if ref := missing.pop(item.id, None):
                     if item.revision != ref.stamp:
-                        stale[ref.number] = place
+                        stale[ref.id] = place
                 elif is_stored(item.id):
                     dropped.add(place)
             if stale or dropped:
                 data = read_json(self._path(name), _Data)
                 for post, html in shelf.with_html(shelf.posts(list(stale))):
-                    data.timeline[stale[post.number]] = _item(post, html, data.profiles)
+                    data.timeline[stale[post.id]] = _item(post, html, data.profiles)
                 data.timeline = [item for n, item in enumerate(data.timeline) if n not in dropped]
                 self._write(name, data)
-        oldest_first = [ref.number for ref in reversed(missing.values())]
+        oldest_first = [ref.id for ref in reversed(missing.values())]
         names = self._new_names(now)
         for start in range(0, len(oldest_first), POSTS_IN_A_FILE):
             profiles: Json = {}
@@ -221,7 +221,7 @@ def _item(post: Post, html: str, profiles: Json) -> Json:
         "preview": post.image or None,
         "hashtags": post.tags,
         "origin": f"rss::{post.source.shown_url}",
-        "id": post.id,
+        "id": post.uid,
         "slug": post.slug,
         "blog": post.source.name,
         "revision": post.ref.stamp,

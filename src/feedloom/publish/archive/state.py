@@ -10,19 +10,21 @@ from typing import TypeVar
 
 import msgspec
 
-from feedloom.domain.archived import ArchivedPost, ArchivedSource, Roster, Stamped
+from feedloom.domain.archived import ArchivedPost, ArchivedSource, PostVersion, Roster
 from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.format1 import PostFlags
 from feedloom.domain.slugs import is_slug
+from feedloom.publish.archive import format1
 from feedloom.publish.archive.files import damaged, json_bytes, read_json, signature, write_file
 from feedloom.publish.files import content_digest
 
 STATE_FOLDER = ".feedloom-state"
-_FORMAT = 1
+_FORMAT = 2
 _POSTS_AT_ONCE = 500
 
 T = TypeVar("T")
-Load = Callable[[Sequence[Stamped]], list[ArchivedPost]]
+Load = Callable[[Sequence[PostVersion]], list[ArchivedPost]]
 
 
 class Head(msgspec.Struct):
@@ -73,15 +75,31 @@ class State:
         return head
 
     def roster(self) -> Roster:
+        self.head()  # A newer format is refused here.
+        extras = read_json(self._roster_file, format1.RosterExtras)
+        if extras.erased is None:
+            return self._stored_roster()
+        flagged = (
+            (msgspec.json.decode(line, type=ArchivedPost), flags)
+            for day in self._days_on_disk()
+            for flags, line in self._lines(day, PostFlags)
+            if flags.decided_at
+        )
+        return format1.upgraded(self._stored_roster(), extras, flagged)
+
+    def _stored_roster(self) -> Roster:
         return read_json(self._roster_file, Roster)
+
+    def _days_on_disk(self) -> set[str]:
+        return {path.stem for path in self._folder.glob("posts/*/*.jsonl")}
 
     def batches(self) -> Iterator[list[ArchivedPost]]:
         """A day may have more posts than the head says, as after a merge, but never fewer."""
         head = self.head()
         # A run that was killed may have erased some, and said so only in the roster.
         is_finished = head.roster == content_digest(self._roster_file.read_bytes())
-        keys = {source.key for source in self.roster().sources}
-        on_disk = {path.stem for path in self._folder.glob("posts/*/*.jsonl")}
+        keys = {source.key for source in self._stored_roster().sources}
+        on_disk = self._days_on_disk()
         seen: set[str] = set()
         for day in sorted(on_disk | head.days.keys()):
             if day not in on_disk:
@@ -93,7 +111,7 @@ class State:
                 if names & seen or post.source not in keys or not is_slug(post.slug):
                     raise damaged(self._day_file(day), f"{post.slug!r} does not fit with the rest")
                 seen |= names
-                posts.append(post)
+                posts.append(format1.upgraded_post(post) if head.format == 1 else post)
                 if len(posts) == _POSTS_AT_ONCE:
                     yield posts
                     posts = []
@@ -123,24 +141,24 @@ class State:
     def write_posts(
         self,
         head: Head,
-        stamps: Sequence[Stamped],
+        versions: Sequence[PostVersion],
         load: Load,
         erased: Container[str],
         in_doubt: Container[str],
     ) -> None:
         """Brings `head` along. The days `in_doubt` get back any line that they have lost."""
-        days: dict[str, list[Stamped]] = defaultdict(list, {day: [] for day in head.days})
-        for stamped in sorted(stamps, key=lambda stamped: stamped.id):
-            days[stamped.day].append(stamped)
+        days: dict[str, list[PostVersion]] = defaultdict(list, {day: [] for day in head.days})
+        for version in sorted(versions, key=lambda version: version.uid):
+            days[version.day].append(version)
         for day, wanted in days.items():
-            stamp = len(wanted), digest("".join([one.id + one.stamp for one in wanted]))
+            stamp = len(wanted), digest("".join([one.uid + one.digest for one in wanted]))
             if head.days.get(day) != stamp or day in in_doubt:
                 self._write_day(day, wanted, load, erased)
             head.days[day] = stamp
         head.days = dict(sorted(head.days.items()))
 
     def _write_day(
-        self, day: str, wanted: Sequence[Stamped], load: Load, erased: Container[str]
+        self, day: str, wanted: Sequence[PostVersion], load: Load, erased: Container[str]
     ) -> None:
         """The lines that stay are not decoded whole: a day may have thousands of posts."""
         lines = {
@@ -148,8 +166,8 @@ class State:
             for head, line in self._lines(day, _Line)
             if head.id not in erased
         }
-        stale = [s for s in wanted if s.id not in lines or lines[s.id][0] != s.stamp]
-        frozen = {s.id for s in stale if s.frozen and s.id in lines}
+        stale = [s for s in wanted if s.uid not in lines or lines[s.uid][0] != s.digest]
+        frozen = {s.uid for s in stale if s.frozen and s.uid in lines}
         for start in range(0, len(stale), _POSTS_AT_ONCE):
             for post in load(stale[start : start + _POSTS_AT_ONCE]):
                 if post.content and post.id in frozen:
@@ -160,7 +178,7 @@ class State:
 
     def write_roster(self, head: Head, roster: Roster) -> None:
         is_new = not self._head_file.is_file()
-        before = {} if is_new else {source.key: source for source in self.roster().sources}
+        before = {} if is_new else {source.key: source for source in self._stored_roster().sources}
         sources = (_only_news(source, before.get(source.key, source)) for source in roster.sources)
         data = json_bytes(replace(roster, sources=tuple(sources)))
         head.roster = digest_bytes(data)
@@ -169,6 +187,7 @@ class State:
             self.write_head(Head())
 
     def write_head(self, head: Head) -> None:
+        head.format = _FORMAT
         write_file(self._head_file, json_bytes(head))
 
     def _day_file(self, day: str) -> Path:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from feedloom.domain.archived import ArchivedPost, Roster, Stamped
+from feedloom.domain.archived import ArchivedPost, PostVersion, Roster
 from feedloom.domain.digests import digest
 from feedloom.domain.records import PostRef
 from feedloom.publish.archive.feedlify import Feed, read_root_index, write_root_index
@@ -21,9 +21,9 @@ class Holdings:
     """What an archive is to hold."""
 
     feeds: Mapping[str, Sequence[PostRef]]  # by folder, newest first
-    stamps: Sequence[Stamped]
+    versions: Sequence[PostVersion]
     roster: Roster
-    load: Callable[[Sequence[Stamped]], list[ArchivedPost]]
+    load: Callable[[Sequence[PostVersion]], list[ArchivedPost]]
     shelf: Shelf
     origins: Mapping[str, object] | None = None  # each feed.json, unless people write them
     site_rules: bool = False
@@ -52,14 +52,14 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     # Whatever is damaged is found before anything is written.
     read_root_index(root)
     in_doubt = state.check_days(head)
-    stored = {stamped.id for stamped in holdings.stamps} | holdings.roster.erased.keys()
+    stored = {version.uid for version in holdings.versions} | holdings.roster.erased
     held = {name: feed.ids() for name, feed in feeds.items()}
     if state.digest() is None and any(ids - stored for ids in held.values()):
         raise damaged(root / STATE_FOLDER, "it is missing, though the data files are feedloom's")
 
     written = Written()
     state.write_roster(head, holdings.roster)
-    state.write_posts(head, holdings.stamps, holdings.load, holdings.roster.erased, in_doubt)
+    state.write_posts(head, holdings.versions, holdings.load, holdings.roster.erased, in_doubt)
     for name, feed in feeds.items():
         written.new[name] = feed.update(posts[name], holdings.shelf, stored.__contains__, now)
         head.feeds[name] = stamps[name]

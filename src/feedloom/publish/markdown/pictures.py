@@ -45,9 +45,9 @@ class Pictures:
                 stem = _stem(post, download.url)
                 if download.data:
                     self._saved[stem] = name = stem + download.suffix
-                    self._folder.save(name, download.data, post.id)
+                    self._folder.save(name, download.data, post.uid)
                 elif download.may_pass:
-                    self._unsettled.add(post.id)
+                    self._unsettled.add(post.uid)
 
         if wanted and self._download:
             self._download(wanted, submitted, save)
@@ -59,7 +59,7 @@ class Pictures:
 
     def is_settled(self, post: Post) -> bool:
         """Whether none of the post's pictures failed in a way that is worth a retry."""
-        return post.id not in self._unsettled
+        return post.uid not in self._unsettled
 
     def _offer_helpers(self) -> None:
         for name, text in self._flavor.image_helpers if self._saved else ():
@@ -68,4 +68,4 @@ class Pictures:
 
 
 def _stem(post: Post, url: str) -> str:
-    return f"{post.id}/{digest(url)}"
+    return f"{post.uid}/{digest(url)}"

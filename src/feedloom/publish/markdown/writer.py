@@ -56,14 +56,14 @@ class MarkdownWriter:
     def _write_some(self, refs: Sequence[PostRef]) -> int:
         for post, text in self.render(self.catalogue.load(refs)):
             settled = self._pictures is None or self._pictures.is_settled(post)
-            self.folder.write(self.names[post.id], text, None if settled else _RETRY)
+            self.folder.write(self.names[post.uid], text, None if settled else _RETRY)
         return len(refs)
 
     def stale(self) -> list[PostRef]:
         """Offer every post's file, and return the posts whose files must be written."""
         entries, stale, changed = self.folder.entries(), [], []
         for ref in self.catalogue.posts:
-            held = entries.get(name := self.names[ref.id])
+            held = entries.get(name := self.names[ref.uid])
             if not held or held.stamp != self._design_digest + ref.stamp:
                 changed.append(ref)
             elif self.folder.needs(name, held.stamp, held.post, held.post_key, held.words):
@@ -72,7 +72,7 @@ class MarkdownWriter:
 
     def offer(self, ref: PostRef, post: Post) -> bool:
         """Offer one post's file, and return whether it must be written."""
-        name = self.names[post.id]
+        name = self.names[post.uid]
         cut_short = post.teaser or post.in_summary
         held = self.folder.entries().get(name)
         # A new database has only what the feed gives, which may be less than an export gave.
@@ -81,13 +81,13 @@ class MarkdownWriter:
             return self.folder.needs(name, held.stamp, held.post, held.post_key, held.words)
         stamp = self._design_digest + ref.stamp
         return self.folder.needs(
-            name, stamp, post.id, _post_key(post), 0 if cut_short else post.words
+            name, stamp, post.uid, _post_key(post), 0 if cut_short else post.words
         )
 
     def _loaded(self, refs: Sequence[PostRef]) -> Iterator[tuple[PostRef, Post]]:
         for some in _batches(refs):
-            posts = {post.number: post for post in self.catalogue.load(some)}
-            yield from ((ref, posts[ref.number]) for ref in some if ref.number in posts)
+            posts = {post.id: post for post in self.catalogue.load(some)}
+            yield from ((ref, posts[ref.id]) for ref in some if ref.id in posts)
 
     def render(self, posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
         bodies = (
@@ -109,20 +109,20 @@ class MarkdownWriter:
         )
         files = {name: entry for name, entry in self.folder.entries().items() if entry.post}
         by_id = {entry.post: name for name, entry in files.items() if shape.fullmatch(name)}
-        names = {ref.id: by_id.pop(ref.id, "") for ref in self.catalogue.posts}
+        names = {ref.uid: by_id.pop(ref.uid, "") for ref in self.catalogue.posts}
         by_key = {
             files[name].post_key: name
             for post, name in by_id.items()
             if not self.folder.is_stored(post)
         }
         taken = files.keys()
-        for _, post in self._loaded([ref for ref in self.catalogue.posts if not names[ref.id]]):
+        for _, post in self._loaded([ref for ref in self.catalogue.posts if not names[ref.uid]]):
             name = by_key.pop(_post_key(post), "") or self._inherit(post, by_id)
             if not name and (
                 (name := self._file(post, post.slug)) in taken or self._is_bundle(name)
             ):
-                name = self._file(post, f"{post.slug}-{post.id[:8]}")
-            names[post.id] = name
+                name = self._file(post, f"{post.slug}-{post.uid[:8]}")
+            names[post.uid] = name
         return names
 
     def _inherit(self, post: Post, by_id: dict[str, str]) -> str:
@@ -130,7 +130,7 @@ class MarkdownWriter:
 
         It matters if it is a page of the author's site, or if they edited or deleted it.
         """
-        names = (by_id[copy.id] for copy in self.catalogue.copies(post.story) if copy.id in by_id)
+        names = (by_id[copy.uid] for copy in self.catalogue.copies(post.story) if copy.uid in by_id)
         matters = (n for n in names if self._flavor.is_generator or not self.folder.is_untouched(n))
         return next(matters, "")
 
@@ -148,19 +148,19 @@ class MarkdownWriter:
 
     def _write_index(self) -> None:
         deleted = set(self.folder.changes.deleted)
-        listed = [ref for ref in self.catalogue.posts if self.names[ref.id] not in deleted]
+        listed = [ref for ref in self.catalogue.posts if self.names[ref.uid] not in deleted]
         heading = f"# {escape(one_line(self._settings.title))}\n\n"
         stamp = digest(
-            self._design_digest, heading, "".join([r.stamp + self.names[r.id] for r in listed])
+            self._design_digest, heading, "".join([r.stamp + self.names[r.uid] for r in listed])
         )
         if self.folder.needs("index.md", stamp):
             titles, text = self.catalogue.shelf.titles(), bytearray(heading.encode())
             blogs = {number: escape(s.name) for number, s in self.catalogue.sources.items()}
             for some in _batches(listed):
                 # A title has no line break, and one call for many of them is far quicker.
-                escaped = escape("\n".join([titles.pop(ref.number, "") for ref in some]))
+                escaped = escape("\n".join([titles.pop(ref.id, "") for ref in some]))
                 for ref, title in zip(some, escaped.split("\n"), strict=True):
-                    text += f"- [{title}](./{self.names[ref.id]}) ({blogs[ref.source]})\n".encode()
+                    text += f"- [{title}](./{self.names[ref.uid]}) ({blogs[ref.source]})\n".encode()
             self.folder.write("index.md", bytes(text))
 
 

@@ -51,7 +51,7 @@ class Community:
         )
 
     def _week_pages(self) -> Iterator[Page]:
-        shown = {ref.story or ref.id: ref for ref in self._catalogue.posts}
+        shown = {ref.story or ref.uid: ref for ref in self._catalogue.posts}
         now = self._catalogue.ledgers[0].this_week
         first = min((one.first_week for one in self._joined), default=now + WEEK)
         counts = []
@@ -59,7 +59,9 @@ class Community:
             stories = {
                 s for one in self._joined if one.first_week <= week for s in one.stories(week)
             }
-            posts = sorted((shown[s] for s in stories if s in shown), key=lambda r: (-r.rank, r.id))
+            posts = sorted(
+                (shown[s] for s in stories if s in shown), key=lambda r: (-r.rank, r.uid)
+            )
             values = {
                 "week": (view := self._week(week)),
                 "earlier": week - WEEK if week > first else None,
@@ -77,7 +79,7 @@ class Community:
         for ledger in sorted(self._catalogue.ledgers, key=lambda ledger: not ledger.active):
             member, own = self._views.members[ledger.member.id], sources.get(ledger.member.id, [])
             refs = (ref for number in own for ref in self._lists.by_blog[number])
-            posts = self._lists.shown(sorted(refs, key=lambda ref: (-ref.rank, ref.id)))
+            posts = self._lists.shown(sorted(refs, key=lambda ref: (-ref.rank, ref.uid)))
             first = max(ledger.first_week, ledger.this_week - (_WEEKS_ON_A_PAGE - 1) * WEEK)
             weeks = [(w, self._told(ledger, w)) for w in weeks_between(first, ledger.this_week)]
             blogs = [self._views.blogs[number] for number in own]

@@ -64,7 +64,7 @@ class Lists:
         if not self._catalogue.leaders or all(ref.shown for ref in refs):
             return refs
         leaders = (ref if ref.shown else self._catalogue.leaders.get(ref.story) for ref in refs)
-        return sorted(set(filter(None, leaders)), key=lambda ref: (-ref.rank, ref.id))
+        return sorted(set(filter(None, leaders)), key=lambda ref: (-ref.rank, ref.uid))
 
     def of_blog(self, number: int) -> Iterator[Page]:
         blog, posts = self._views.blogs[number], self.shown(self.by_blog[number])
@@ -107,7 +107,7 @@ class Lists:
         cards = front_cards(posts)
         lately = list(dict.fromkeys(card.ref.source for card in cards))[:_FRONT_BLOGS]
         values = {
-            "folds": {c.ref.id: ([ref.id for ref in c.folded], c.more) for c in cards if c.more},
+            "folds": {c.ref.uid: ([ref.uid for ref in c.folded], c.more) for c in cards if c.more},
             "older": self._archive_of(cards[-1].ref) if len(cards) < len(posts) else "",
             "collections": self._menu,
             "tags": self._tags(_FRONT_TAGS),

@@ -1,6 +1,5 @@
 """Words each blog's health. No time or count is given, so only a new state changes the page."""
 
-import re
 from typing import NamedTuple
 
 from feedloom.domain.reasons import Reason
@@ -71,8 +70,9 @@ def public_sentence(failure: Reason) -> str:
 def status_of(source: Source, blog: BlogView, polled: bool) -> Status:
     if not polled:
         return Status(blog, "closed", "It is no longer read. Its posts stay here.")
-    troubles = (words for sign, words in _TROUBLES.items() if re.search(sign, source.polling.error))
-    return Status(blog, source.state.value, _WORDS[source.state] or next(troubles, _DOWN))
+    failure = source.polling.error
+    words = _WORDS[source.state] or (public_sentence(failure) if failure else _DOWN)
+    return Status(blog, source.state.value, words)
 
 
 def worst_first(status: Status) -> int:

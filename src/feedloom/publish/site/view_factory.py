@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from feedloom.config.site import Site
-from feedloom.domain.accounts import member_key
 from feedloom.domain.digests import digest
+from feedloom.domain.people import member_key
 from feedloom.domain.records import Post, PostRef, Source
 from feedloom.publish.catalogue import Catalogue
 from feedloom.publish.site.own_files import OwnFiles
@@ -63,18 +63,18 @@ class Views:
         `design_digest` stands for what all pages share: the code, the theme and the settings.
         """
         blogs = {number: digest(design_digest, blog) for number, blog in self.blogs.items()}
-        stamps = {ref.number: ref.stamp + blogs[ref.source] for ref in self._catalogue.published}
+        stamps = {ref.id: ref.stamp + blogs[ref.source] for ref in self._catalogue.published}
         for ref in self._catalogue.posts:
             merged = self._catalogue.copies(ref.story) if ref.story else ()
             if merged or ref.tags in self.tags.respelled:
-                copies = (stamps[copy.number] for copy in merged)
-                stamps[ref.number] = digest(stamps[ref.number], self.tags.links(ref.tags), *copies)
+                copies = (stamps[copy.id] for copy in merged)
+                stamps[ref.id] = digest(stamps[ref.id], self.tags.links(ref.tags), *copies)
         return stamps
 
     def load(self, refs: Iterable[PostRef]) -> list[tuple[Post, PostView]]:
         posts = self._catalogue.load(refs)
         copies = (copy for post in posts for copy in self._catalogue.copies(post.story))
-        loaded = {copy.number: copy for copy in self._catalogue.load(copies)}
+        loaded = {copy.id: copy for copy in self._catalogue.load(copies)}
         return [(post, self._post(post, loaded)) for post in posts]
 
     def _post(self, post: Post, loaded: dict[int, Post]) -> PostView:
@@ -85,7 +85,7 @@ class Views:
             avatar = blog.avatar if blog.avatar.picture else self._avatar_of(author)
         rtl = post.language.partition("-")[0].lower() in _RIGHT_TO_LEFT
         return PostView(
-            id=post.id,
+            id=post.uid,
             title=post.title,
             titled=post.titled,
             path=folder_path("posts", post.slug),
@@ -113,7 +113,7 @@ class Views:
         """Return a link to one copy on each other blog that carries the post."""
         others: dict[int, Link] = {}
         for ref in self._catalogue.copies(post.story):
-            copy = loaded.get(ref.number)
+            copy = loaded.get(ref.id)
             if copy and copy.source.id != post.source.id and copy.url != post.url:
                 others.setdefault(copy.source.id, Link(copy.source.name, copy.url))
         return list(others.values())

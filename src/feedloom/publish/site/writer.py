@@ -73,7 +73,7 @@ class SiteWriter:
 
     def stamp_of(self, posts: Sequence[PostRef]) -> str:
         """Return the stamp of a file that is made from these posts."""
-        return digest(self._design_digest, "".join([self._stamps[ref.number] for ref in posts]))
+        return digest(self._design_digest, "".join([self._stamps[ref.id] for ref in posts]))
 
     def write(self, advance: Callable[[int], None]) -> None:
         for name in self._own.copies:
@@ -101,7 +101,7 @@ class SiteWriter:
             name = post_page(ref.slug)
             if not ref.shown:
                 yield from self._stale(self._forwarding(name, ref), [])
-            elif self._folder.needs(name, self._stamps[ref.number]):
+            elif self._folder.needs(name, self._stamps[ref.id]):
                 yield Page(name, "post.html", _NO_VALUES, (ref,), with_text=True)
         yield from self._stale(self._lists.of_blog(number), names)
 
@@ -124,17 +124,17 @@ class SiteWriter:
 
     def _render(self, pages: Sequence[Page]) -> int:
         """Render and write these pages, and return how many of them were posts' own pages."""
-        refs = {ref.number: ref for page in pages for ref in page.posts}
+        refs = {ref.id: ref for page in pages for ref in page.posts}
         loaded = self._views.load(refs.values())
-        views = {post.number: view for post, view in loaded}
-        wordy = {ref.number for page in pages if page.with_text for ref in page.posts}
-        wanted = (post for post, _ in loaded if post.number in wordy)
+        views = {post.id: view for post, view in loaded}
+        wordy = {ref.id for page in pages if page.with_text for ref in page.posts}
+        wanted = (post for post, _ in loaded if post.id in wordy)
         full_text = self._site.settings.site.content == "full"
         texts = {
-            p.id: html for p, html in self._catalogue.shelf.with_html(wanted if full_text else ())
+            p.uid: html for p, html in self._catalogue.shelf.with_html(wanted if full_text else ())
         }
         for page in pages:
-            posts = [views[ref.number] for ref in page.posts if ref.number in views]
+            posts = [views[ref.id] for ref in page.posts if ref.id in views]
             values = {**page.values, "posts": posts, "texts": texts}
             if page.template == "post.html":
                 if not posts:  # The post was erased during the build.
@@ -158,7 +158,7 @@ def _batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
             batch, numbers, weight = [], set(), 0
         batch.append(page)
         before = len(numbers)
-        numbers.update([ref.number for ref in page.posts])
+        numbers.update([ref.id for ref in page.posts])
         weight += 1 + (len(numbers) - before) * (_WEIGHT_OF_A_TEXT if page.with_text else 1)
     if batch:
         yield batch

@@ -8,7 +8,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 
-from feedloom.store.accounts import person
+from feedloom.services.community.accounts import person
 from feedloom.web.middleware import current_site
 
 T = TypeVar("T")

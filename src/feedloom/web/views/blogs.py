@@ -10,15 +10,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from feedloom.config.site import Site
-from feedloom.domain.accounts import Person, Preview
 from feedloom.domain.errors import FeedloomError
-from feedloom.services import submissions
-from feedloom.services.reporting import Reporter
-from feedloom.services.subscribe import unlist
-from feedloom.store import submissions as stored
-from feedloom.store.sources import all_sources
+from feedloom.domain.people import Person, Preview
+from feedloom.services.community import submissions
+from feedloom.services.community.departures import remove_blog
+from feedloom.services.community.permissions import may_manage_blog
+from feedloom.services.sources.lookup import sources_numbered
 from feedloom.web.forms import AddressForm, CategoriesForm, sentence
-from feedloom.web.notices import tell_organisers
 from feedloom.web.views.access import for_accounts, found
 
 _PREVIEW = "preview"  # in the session, so that what is submitted is what was checked
@@ -60,7 +58,6 @@ def submit(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
         return redirect("submit_blog")
     submissions.submit(site, who, preview, form.cleaned_data["categories"])
     del request.session[_PREVIEW]
-    tell_organisers(site)
     messages.success(request, "Your blog is submitted. It appears once an organiser approves it.")
     return redirect("home")
 
@@ -68,20 +65,19 @@ def submit(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
 @require_POST
 @for_accounts
 def withdraw(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
-    stored.drop(found(one for one in stored.submissions(who.id) if one.id == number))
+    submissions.withdraw(found(one for one in submissions.submissions_of(who) if one.id == number))
     return redirect("home")
 
 
 @for_accounts
 def blog(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
-    sources = (s for s in all_sources() if s.id == number and (s.listed or s.member_id))
-    source = found(one for one in sources if who.organiser or one.member_id == who.id)
+    source = found(one for one in sources_numbered(number) if may_manage_blog(who, one))
     form = CategoriesForm(request.POST or None, initial={"categories": source.collections})
     if "remove" in request.POST:
-        unlist(site, Reporter(), [source])
+        remove_blog(site, who, source)
         messages.success(request, f"{source.name} is removed, and its posts are off the site.")
     elif form.is_valid():
-        submissions.categorise(source, form.cleaned_data["categories"])
+        submissions.categorise(site, source, form.cleaned_data["categories"])
         messages.success(request, "The categories are saved.")
     else:
         return render(request, "feedloom/blog.html", {"source": source, "form": form})

@@ -1,15 +1,13 @@
 """The pages that need no account."""
 
-from django.core.signing import BadSignature
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
 from feedloom.domain.errors import FeedloomError
-from feedloom.services import accounts
-from feedloom.store.accounts import stop_reminders
+from feedloom.services.community import accounts
+from feedloom.services.notify import reminders
 from feedloom.web.middleware import current_site
-from feedloom.web.reminders import unsubscriber
 from feedloom.web.signup import INVITATION
 
 
@@ -25,10 +23,8 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 @csrf_exempt  # mail programs post to it (RFC 8058); the token is the proof
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    try:
-        number = int(unsubscriber().unsign(token))
-    except BadSignature:
-        raise Http404 from None
+    if (number := reminders.subscriber_of(current_site(), token)) is None:
+        raise Http404
     if done := request.method == "POST":  # scanners follow the links in mail
-        stop_reminders(number)
+        reminders.unsubscribe(number)
     return render(request, "feedloom/unsubscribe.html", {"done": done})

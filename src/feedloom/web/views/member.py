@@ -6,16 +6,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from feedloom.config.site import Site
-from feedloom.domain.accounts import Person
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.ledger import Ledger
+from feedloom.domain.people import Person
 from feedloom.domain.weeks import WEEK, last_day, weeks_between
-from feedloom.services import accounts, moderation
-from feedloom.services.ledger import ledger_of
-from feedloom.services.reporting import Reporter
-from feedloom.services.sources import list_sources
-from feedloom.store.posts import posts_by
-from feedloom.store.submissions import submissions
+from feedloom.services.community import accounts, departures, moderation
+from feedloom.services.community.ledger import ledger_of
+from feedloom.services.community.submissions import submissions_of
+from feedloom.services.posts.lookup import posts_by
+from feedloom.services.sources.lookup import list_sources
 from feedloom.web.forms import ProfileForm, sentence
 from feedloom.web.views.access import for_accounts
 
@@ -38,7 +37,7 @@ def overview(site: Site, who: Person) -> dict[str, object]:
     return {
         "who": who,
         "blogs": [one for one in sources if one.source.member_id == who.id and one.source.listed],
-        "submissions": submissions(who.id),
+        "submissions": submissions_of(who),
         "posts": posts_by(who.id, count=_POSTS_SHOWN),
     } | (_weeks(ledger) if ledger else {})
 
@@ -86,7 +85,7 @@ def export(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
 def leave(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     if request.method != "POST":
         return render(request, "feedloom/leave.html")
-    accounts.leave(site, Reporter(), who)
+    departures.leave(site, who)
     auth.logout(request)
     messages.success(request, "Your account and your posts are erased.")
     return redirect("account_login")

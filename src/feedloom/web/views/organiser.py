@@ -7,15 +7,15 @@ from django.urls import get_script_prefix
 from django.views.decorators.http import require_POST
 
 from feedloom.config.site import Site
-from feedloom.domain.accounts import Person, Standing, Submission
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.people import Person, Standing, Submission
 from feedloom.domain.weeks import last_day
-from feedloom.services import accounts, moderation
-from feedloom.services.ledger import excuse, ledgers
+from feedloom.services.community import accounts, moderation
+from feedloom.services.community.departures import remove_member
+from feedloom.services.community.ledger import excuse, ledgers
+from feedloom.services.community.permissions import may_remove_person, may_replace_password
 from feedloom.services.reporting import Reporter
-from feedloom.store import accounts as stored
 from feedloom.web.forms import ExcuseForm, RejectionForm, sentence
-from feedloom.web.notices import tell_submitter
 from feedloom.web.views.access import for_organisers, found
 from feedloom.web.views.member import overview
 
@@ -52,15 +52,13 @@ def _decide(
             raise FeedloomError("that no longer waits: it was decided or withdrawn meanwhile")
         if "approve" in request.POST:
             source = moderation.approve(site, Reporter(), matches[0])
-            trouble = source.polling.error and f" Its feed failed just now: {source.polling.error}."
+            trouble = f" Its feed failed just now: {source.error}." if source.error else ""
             messages.success(request, f"Approved {source.name}.{trouble}")
         elif "reject" in request.POST and form.is_valid():
-            moderation.reject(matches[0], form.cleaned_data["note"])
+            moderation.reject(site, matches[0], form.cleaned_data["note"])
             messages.success(request, f"Rejected {matches[0].name}.")
         else:
             raise FeedloomError("the note is too long")
-        if isinstance(matches[0], Submission):
-            tell_submitter(site, matches[0], "approve" in request.POST, form.data.get("note", ""))
     except FeedloomError as error:
         messages.error(request, sentence(error))
     return redirect("queue")
@@ -70,21 +68,21 @@ def _decide(
 def people(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     link = _link(request, accounts.invite(site)) if request.method == "POST" else ""
     weeks = {one.member.id: one.state(one.this_week).value for one in ledgers(site)}
-    rows = [(p, weeks.get(p.id)) for p in stored.people()]
+    rows = [(p, weeks.get(p.id)) for p in accounts.everyone()]
     return render(request, "feedloom/people.html", {"people": rows, "invitation": link})
 
 
 @for_organisers
 def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
-    other = found(filter(None, [stored.person(number)]))
+    other = found(filter(None, [accounts.person(number)]))
     action = request.POST.get("action")
     form = ExcuseForm(request.POST if action in ("excuse", "unexcuse") else None)
     values = {"form": form, "is_applicant": other.standing is Standing.APPLICANT}
-    if action in ("remove", "erase") and other.id != who.id:
-        accounts.remove_member(site, Reporter(), other, erase=action == "erase")
+    if action in ("remove", "erase") and may_remove_person(who, other):
+        remove_member(site, other, erase=action == "erase")
         messages.success(request, f"{other.name} is removed.")
         return redirect("people")
-    if action == "invite" and not other.organiser:
+    if action == "invite" and may_replace_password(who, other):
         values["invitation"] = _link(request, accounts.invite(site, other))
     elif form.is_valid():
         _, weeks = excuse(site, other.name, **form.cleaned_data, excused=action == "excuse")

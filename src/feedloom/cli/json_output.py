@@ -1,0 +1,63 @@
+"""The JSON that commands print. Scripts rely on these names: add to them, never change them."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from feedloom.domain.addresses import feed_address
+from feedloom.domain.records import Post
+from feedloom.domain.secrets import redact
+from feedloom.domain.times import utc_text
+
+if TYPE_CHECKING:
+    from feedloom.services.sources.lookup import Health
+
+
+def post(post: Post, html: str) -> dict[str, object]:
+    return {
+        "id": post.uid,
+        "slug": post.slug,
+        "title": post.title,
+        "url": post.url or None,
+        "published": utc_text(post.published),
+        "author": post.author,
+        "member": post.source.member or None,
+        "source": post.source.name,
+        "feed": post.source.shown_url,
+        "tags": post.tags,
+        "excerpt": post.excerpt,
+        "html": html,
+        "state": post.state,
+        "reason": str(post.reason) if post.reason else None,
+        "teaser": post.teaser,
+        "canonical_url": post.canonical_url or None,
+        "collections": post.collections,
+        "image": post.image or None,
+        "enclosures": [
+            {"url": file.url, "type": file.type or None, "length": file.length}
+            for file in post.enclosures
+        ],
+    }
+
+
+def source(health: "Health") -> dict[str, object]:
+    source = health.source
+    return {
+        "url": source.shown_url,
+        "fetch_url": redact(source.polling.fetch_url or feed_address(source.url)),
+        "name": source.name,
+        "member": source.member or None,
+        "collections": source.collections,
+        "state": source.state,
+        "error": str(source.error) if source.error else None,
+        "posts": health.posts,
+        "last_fetched_at": _time(source.last_fetched_at),
+        "next_fetch_at": _time(health.next_fetch_at),
+        "listed": source.listed,
+        "added_by": source.added_by or None,
+        "latest_post_at": _time(health.latest_post),
+        "failing_since": _time(source.failing_since),
+    }
+
+
+def _time(moment: datetime | None) -> str | None:
+    return utc_text(moment) if moment else None

@@ -1,0 +1,50 @@
+"""How a command opens its site. One that only looks must not open it to write."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from feedloom.cli.reporter import reporter
+
+if TYPE_CHECKING:
+    from feedloom.config.site import Site
+
+
+@contextmanager
+def to_write(folder: Path | None, or_personal: bool = False) -> Iterator["Site"]:
+    from feedloom.services.site.locate import locate
+
+    found = locate(folder, or_personal)
+    from feedloom.services.site.open import open_to_write
+
+    with open_to_write(found, reporter) as site:
+        yield site
+
+
+@contextmanager
+def to_look(folder: Path | None, or_personal: bool = False) -> Iterator["Site"]:
+    """The block may hold the write lock, so print after it: a pager could block for hours."""
+    from feedloom.services.site.locate import locate
+
+    found = locate(folder, or_personal)
+    from feedloom.services.site.open import open_to_look
+
+    with open_to_look(found, reporter) as site:
+        yield site
+
+
+@contextmanager
+def to_take_down(folder: Path | None) -> Iterator["Site"]:
+    from feedloom.services.site.locate import find_root
+    from feedloom.services.site.open import open_to_take_down
+
+    with open_to_take_down(find_root(folder, or_personal=True), reporter) as site:
+        yield site
+
+
+def stop_on_sigterm_too() -> None:
+    """Go by way of SIGINT, for which asyncio winds its tasks down in order."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

@@ -1,0 +1,31 @@
+"""The kinds of change that the event log records."""
+
+from enum import StrEnum
+
+
+class EventKind(StrEnum):
+    POST_SHOWN = "post_shown"
+    POST_EDITED = "post_edited"
+    POST_WITHDRAWN = "post_withdrawn"
+    TEXT_RECOVERED = "text_recovered"
+    SOURCE_ADDED = "source_added"
+    SOURCE_EDITED = "source_edited"
+    SOURCE_MOVED = "source_moved"
+    SOURCE_FAILED = "source_failed"
+    SOURCE_RECOVERED = "source_recovered"
+    PERSON_EDITED = "person_edited"
+    WEEK_MISSED = "week_missed"
+    DECIDED = "decided"
+    RECONCILED = "reconciled"
+
+
+# Someone is waiting to see these on the site. The others are published with the next run.
+URGENT = (
+    EventKind.POST_WITHDRAWN,
+    EventKind.TEXT_RECOVERED,
+    EventKind.SOURCE_ADDED,
+    EventKind.SOURCE_EDITED,
+    EventKind.PERSON_EDITED,
+    EventKind.DECIDED,
+    EventKind.RECONCILED,
+)

@@ -1,0 +1,84 @@
+"""People, their invitations, and the blogs that they submit."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+
+from feedloom.domain.records import Blog
+from feedloom.domain.text import fold, one_line, unaccent
+
+
+class Standing(StrEnum):
+    NAMED = ""  # They are a member for as long as feedloom.toml names them.
+    APPLICANT = "applicant"  # They have an account, but no approved blog yet.
+    ADMITTED = "admitted"  # They are a member whether or not feedloom.toml names them.
+    READER = "reader"  # They have a profile at the terminal, and are no member.
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """A stable identity. The name and the e-mail address are labels, and may change."""
+
+    id: int
+    name: str
+    key: str  # This is the name as it is compared. Only members hold one, and a slug.
+    former_keys: tuple[str, ...]
+    slug: str
+    joined: date
+    standing: Standing
+    bio: str | None  # It is None until they write their own.
+    email: str  # It is empty without an account.
+    organiser: bool
+    reminders: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    token: str
+    member: Person | None
+    organiser: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Glimpse:
+    title: str
+    url: str
+    published: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What was found at an address that a member gave. Its posts are stored once it is approved."""
+
+    url: str
+    fetch_url: str
+    blog: Blog
+    latest: tuple[Glimpse, ...]
+
+    def is_like(self, other: "Preview") -> bool:
+        links = {post.url for post in self.latest} & {post.url for post in other.latest}
+        return self.fetch_url == other.fetch_url or any(links)
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    id: int
+    person: Person
+    preview: Preview
+    collections: tuple[str, ...]
+    submitted_at: datetime
+    rejected: bool
+    note: str  # The organiser may give one with a rejection.
+
+    @property
+    def name(self) -> str:
+        return self.preview.blog.title or self.preview.url
+
+
+def member_key(name: str) -> str:
+    return one_line(name).casefold()
+
+
+def look_of(name: str) -> str:
+    """Return a form that is equal for names that a reader would take for one."""
+    return fold(unaccent(name))

@@ -1,0 +1,1 @@
+"""Accounts, submissions, moderation and the weekly ledger."""

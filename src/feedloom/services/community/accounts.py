@@ -1,0 +1,120 @@
+"""Accounts: invitations, signing up, a person's profile, and their export."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.people import Invitation, Person, Standing, look_of, member_key
+from feedloom.domain.records import Source
+from feedloom.domain.weeks import weeks_between
+from feedloom.publish.markdown.documents import document, whole_html
+from feedloom.publish.markdown.flavors import FLAVORS
+from feedloom.services.community.ledger import find_member, ledger_of
+from feedloom.store import accounts as stored
+from feedloom.store import people
+from feedloom.store.db.transactions import writing
+from feedloom.store.posts.queries import posts_by, with_html
+from feedloom.store.sources import all_sources
+
+INVITATION_LIFE = timedelta(days=14)
+
+
+def invite(site: Site, member: Person | None = None, organiser: bool = False) -> str:
+    """Returns the path of a link that makes one account."""
+    if not (member or organiser) and site.settings.community.signup == "closed":
+        raise FeedloomError('sign-up is closed; put `signup = "invite"` under [community] first')
+    token = stored.invite(member, organiser, datetime.now(UTC) + INVITATION_LIFE)
+    return f"accounts/invite/{token}/"
+
+
+def member_named(site: Site, name: str) -> Person | None:
+    """A former member too; and by their e-mail address, anyone with an account."""
+    for one in people.everyone():
+        names = (one.email, one.key)
+        if member_key(name) in filter(None, names):
+            return one
+    return find_member(site, name)
+
+
+def invitation(site: Site, token: str) -> Invitation | None:
+    """None unless it can be used now."""
+    found = stored.invitation(token) if token else None
+    closed = site.settings.community.signup == "closed"
+    return found if found and (found.member or found.organiser or not closed) else None
+
+
+def everyone() -> list[Person]:
+    return people.everyone()
+
+
+def person(number: int) -> Person | None:
+    return people.person(number)
+
+
+@contextmanager
+def signing_up(site: Site, token: str, expected: Invitation | None) -> Iterator[None]:
+    """Hold the transaction in which an account is made, so that an invitation works once."""
+    with writing():
+        if invitation(site, token) != expected:
+            raise FeedloomError("that invitation has just been used; if by you, sign in")
+        yield
+
+
+def account_row(site: Site, name: str, invited: Invitation | None) -> object:
+    return stored.account_row(name, invited, datetime.now(site.settings.zone).date())
+
+
+def check_name(name: str, who: Person | None = None) -> None:
+    """A former member's name is taken too: their posts may come back."""
+    if not look_of(name):
+        raise FeedloomError("a name needs a letter or a digit")
+    for other in people.everyone():
+        holds_it = other.standing is not Standing.APPLICANT and not (who and other.id == who.id)
+        if holds_it and look_of(other.name) == look_of(name):
+            raise FeedloomError(f"there is a member called {other.name} already")
+
+
+def is_named_in_settings(site: Site, who: Person) -> bool:
+    return who.key in site.wanted_people
+
+
+def edit_profile(who: Person, name: str, bio: str, reminders: bool) -> None:
+    with writing():
+        if name != who.name:
+            check_name(name, who)
+        stored.edit_profile(who, name, bio, reminders)
+
+
+def blogs_of(who: Person) -> list[Source]:
+    return [source for source in all_sources() if source.member_id == who.id]
+
+
+def export(site: Site, who: Person) -> bytes:
+    """A zip file of all that is kept about them, with each post as Markdown too."""
+    ledger = ledger_of(site, who.id)
+    weeks = weeks_between(ledger.first_week, ledger.this_week) if ledger else ()
+    posts = []
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as bundle:
+        for post, html in with_html(posts_by(who.id)):
+            text = document(FLAVORS["plain"], post, whole_html(post, html), {}, site.settings.zone)
+            bundle.writestr(f"posts/{post.slug}.md", text)
+            names = ("title", "url", "published", "tags", "state")
+            posts.append({name: getattr(post, name) for name in names} | {"html": html})
+        account = {
+            "name": who.name,
+            "email": who.email,
+            "bio": ledger.member.bio if ledger else who.bio,
+            "joined": who.joined,
+            "blogs": [source.shown_url for source in blogs_of(who)],
+            "weeks": {week: ledger.state(week) for week in weeks if ledger},
+            "posts": posts,
+        }
+        bundle.writestr("account.json", msgspec.json.format(msgspec.json.encode(account)))
+    return data.getvalue()

@@ -1,0 +1,63 @@
+"""Takes members and their blogs off the site.
+
+The decision comes first, and does all that matters. feedloom.toml is tidied afterwards, if it can
+be: a file that still names them, or names them again, brings nobody back.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from feedloom.config.editor import drop_member, drop_sources
+from feedloom.config.site import Site
+from feedloom.domain.decisions import Role, Topic, name_subject, person_subject
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.people import Person, Standing
+from feedloom.domain.plans import aliases
+from feedloom.domain.records import Source
+from feedloom.services.community.accounts import blogs_of, is_named_in_settings
+from feedloom.services.community.permissions import role_towards
+from feedloom.services.decisions import decide
+from feedloom.store import decisions
+from feedloom.store.db.transactions import leaving_no_trace, writing
+from feedloom.store.erasure import erase_people
+
+
+def leave(site: Site, who: Person, by: Role = Role.AUTHOR) -> None:
+    """Erase their account, their weeks, their blogs and their posts."""
+    with leaving_no_trace(), writing():
+        blogs = blogs_of(who)
+        if who.standing is Standing.APPLICANT:
+            erase_people([who.id])
+        else:
+            names = (person_subject(who.slug), *map(name_subject, (who.key, *who.former_keys)))
+            keys = ((blog.key, *sorted(aliases(blog) - {blog.key})) for blog in blogs)
+            decide(site, [decisions.new(Topic.LEFT, one, True, by) for one in (names, *keys)])
+    _take_out_of_settings(site, who, blogs)
+
+
+def remove_member(site: Site, who: Person, erase: bool) -> None:
+    """An organiser closes their account. Unless `erase` is given, their posts are only unlisted."""
+    if erase or who.standing is Standing.APPLICANT:
+        leave(site, who, Role.ORGANISER)
+        return
+    blogs = blogs_of(who)
+    subjects = ([person_subject(who.slug)], *(blog.keys for blog in blogs))
+    decide(site, [decisions.new(Topic.REMOVED, one, True, Role.ORGANISER) for one in subjects])
+    _take_out_of_settings(site, who, blogs)
+
+
+def remove_blog(site: Site, who: Person, blog: Source) -> None:
+    decide(site, [decisions.new(Topic.REMOVED, blog.keys, True, role_towards(who, blog))])
+    if blog.in_settings:
+        _tidy(lambda: drop_sources(site, set(blog.keys)))
+
+
+def _take_out_of_settings(site: Site, who: Person, blogs: list[Source]) -> None:
+    if is_named_in_settings(site, who):
+        _tidy(lambda: drop_member(site, who.name, {key for blog in blogs for key in blog.keys}))
+
+
+def _tidy(edit: Callable[[], None]) -> None:
+    """The next run says what is wrong with the file, and whom it still names."""
+    with suppress(FeedloomError, OSError):
+        edit()

@@ -1,0 +1,160 @@
+"""What needs an organiser, and what they decide."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import source_key
+from feedloom.domain.decisions import Role, Topic, person_subject
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.events import EventKind
+from feedloom.domain.people import Standing, Submission, member_key
+from feedloom.domain.records import Post, PostState, Source
+from feedloom.domain.secrets import redact
+from feedloom.services.community.accounts import check_name
+from feedloom.services.community.permissions import Word
+from feedloom.services.community.submissions import known_source
+from feedloom.services.decisions import decide
+from feedloom.services.notify.submissions import tell_submitter
+from feedloom.services.posts.decide import decisions_on
+from feedloom.services.reporting import Reporter
+from feedloom.services.sync.sweep import poll_now
+from feedloom.store import decisions, events, people, submissions
+from feedloom.store.db.transactions import writing
+from feedloom.store.posts.queries import list_posts, release_held
+from feedloom.store.sources import all_sources, sources_by_id
+
+_LASTING_FAILURE = timedelta(days=3)
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    source: Source
+    posts: list[Post]
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    submissions: list[Submission]
+    holds: list[Hold]
+    stopped: list[Hold]  # These wait for nothing, but may still be approved.
+    failing: list[Source]  # These have failed for days.
+
+    def caution(self, submission: Submission) -> str:
+        """Why it may not be theirs; '' if nothing says so."""
+        others = (one for one in self.submissions if one.person.id != submission.person.id)
+        rivals = [one.person.name for one in others if one.preview.is_like(submission.preview)]
+        if rivals:
+            return f"{', '.join(rivals)} submitted it too"
+        with suppress(FeedloomError):
+            known = known_source(submission.person, submission.preview)
+            if known and known.member_id not in (None, submission.person.id):
+                return f"it was {known.member}'s"
+        return ""
+
+
+def queue() -> Queue:
+    listed = [source for source in all_sources() if source.listed]
+    held: dict[int, list[Post]] = defaultdict(list)
+    for post in list_posts(PostState.HELD):
+        held[post.source.id].append(post)
+    holds = [Hold(source, held[source.id]) for source in listed if source.hold or held[source.id]]
+    lately = datetime.now(UTC) - _LASTING_FAILURE
+    return Queue(
+        [submission for submission in submissions.submissions() if not submission.rejected],
+        [hold for hold in holds if not hold.source.rejected],
+        [hold for hold in holds if hold.source.rejected],
+        [s for s in listed if not s.hold and (s.polling.failing_since or lately) < lately],
+    )
+
+
+def find_waiting(text: str) -> Sequence[Submission | Hold]:
+    """By the name or address of a person or a blog."""
+    waiting = queue()
+    theirs = [s for s in waiting.submissions if _answers_to(text, (s.person.name, s.person.email))]
+    if len({one.person.id for one in theirs}) > 1:
+        raise FeedloomError(f"several people are called {text}; give an e-mail address")
+    found: list[Submission | Hold] = list(theirs)
+    for one in () if theirs else waiting.submissions:
+        if _answers_to(text, (one.name,), (one.preview.url, one.preview.fetch_url)):
+            if caution := waiting.caution(one):
+                raise FeedloomError(
+                    f"{one.person.name} wants {one.name}, but {caution}; name the person"
+                )
+            found.append(one)
+    found += [
+        hold
+        for hold in (*waiting.holds, *waiting.stopped)
+        if _answers_to(text, (hold.name, hold.source.member), (hold.source.url,))
+    ]
+    if not found:
+        raise FeedloomError(f"nothing that waits answers to {redact(text)}; see `feedloom approve`")
+    return found
+
+
+def _answers_to(text: str, names: Sequence[str], urls: Sequence[str] = ()) -> bool:
+    with suppress(ValueError):
+        if source_key(text) in map(source_key, urls):
+            return True
+    return member_key(text) in filter(None, map(member_key, names))
+
+
+def approve(site: Site, reporter: Reporter, waiting: Submission | Hold) -> Source:
+    """Returns the source, as it is after a poll."""
+    source = _release(site, waiting) if isinstance(waiting, Hold) else _accept(site, waiting)
+    poll_now(site, reporter, [source.id])
+    with writing():
+        events.record(EventKind.SOURCE_ADDED, [source.id])
+    if isinstance(waiting, Submission):
+        tell_submitter(site, waiting, approved=True)
+    return sources_by_id([source.id]).get(source.id, source)
+
+
+def reject(site: Site, waiting: Submission | Hold, note: str = "") -> None:
+    """A held blog's old posts stay. Its new ones are hidden, and it is polled no more."""
+    if isinstance(waiting, Submission):
+        submissions.reject(waiting, note)
+        tell_submitter(site, waiting, approved=False, note=note)
+        return
+    hide = Word(Topic.HIDDEN, True, Role.ORGANISER)
+    made = [decision for post in waiting.posts for decision in decisions_on(post, [hide])]
+    if waiting.source.hold:
+        made.append(decisions.new(Topic.REJECTED, waiting.source.keys, True, Role.ORGANISER))
+    decide(site, made)
+
+
+def _release(site: Site, hold: Hold) -> Source:
+    """What came while a blog was stopped was on no card, so it waits for a decision of its own."""
+    keys = hold.source.keys
+    topics = [Topic.HELD] + [Topic.REJECTED] * hold.source.rejected
+    with writing():
+        release_held([] if hold.source.rejected else hold.posts)
+        decide(site, [decisions.new(topic, keys, False, Role.ORGANISER) for topic in topics])
+    return hold.source
+
+
+def _accept(site: Site, submission: Submission) -> Source:
+    now = datetime.now(site.settings.zone)
+    with writing():
+        if (who := people.person(submission.person.id)) is None:
+            raise FeedloomError(f"{submission.person.name} has left")
+        try:
+            known = known_source(who, submission.preview)
+            if who.standing is Standing.APPLICANT:
+                check_name(who.name, who)
+        except FeedloomError as error:
+            raise FeedloomError(f"{submission.name} cannot be approved: {error}") from None
+        who = people.admit(who, now.date())
+        source = submissions.accept(submission, known, now)
+        removals = decisions.load(Topic.REMOVED)
+        subjects = (source.keys, [person_subject(who.slug)])
+        removed = (names for names in subjects if removals.in_force(names, Topic.REMOVED))
+        decide(site, [decisions.new(Topic.REMOVED, one, False, Role.ORGANISER) for one in removed])
+    return source

@@ -1,0 +1,118 @@
+"""A member brings a blog."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Container, Sequence
+from datetime import UTC, datetime
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import feed_address
+from feedloom.domain.collections import Collection
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.links import link_key
+from feedloom.domain.people import Glimpse, Person, Preview, Submission
+from feedloom.domain.records import Item, Outcome, Source
+from feedloom.domain.secrets import is_private
+from feedloom.services.community.accounts import blogs_of
+from feedloom.services.notify.submissions import tell_organisers
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.reconcile import catch_up
+from feedloom.services.sources.lookup import at_address
+from feedloom.services.sources.subscribe import try_out
+from feedloom.store import submissions as stored
+from feedloom.store.db.transactions import writing
+from feedloom.store.people import current_members
+from feedloom.store.sources import all_sources
+
+_GLIMPSES = 5
+
+
+def categories(site: Site) -> list[Collection]:
+    """The collections that a blog can be put in."""
+    return [collection for collection in site.collections if collection.chosen]
+
+
+def look_up(site: Site, who: Person, address: str) -> Preview:
+    _check_room(site, who)
+    try:
+        feed_address(address)
+    except ValueError as error:
+        raise FeedloomError(str(error)) from None
+    if is_private(address):
+        raise FeedloomError("that address holds a password or a token; give the public one")
+    outcome = asyncio.run(_within_time(site, address))
+    if not outcome.feed:
+        raise FeedloomError(f"no feed could be read there: {outcome.polling.error}")
+    items = [item for item in outcome.feed.items if isinstance(item, Item)]
+    items.sort(key=lambda item: item.date.timestamp() if item.date else 0, reverse=True)
+    latest = tuple(Glimpse(item.title, item.url, item.date) for item in items[:_GLIMPSES])
+    preview = Preview(address, outcome.polling.fetch_url, outcome.feed.blog, latest)
+    _check_new(site, who, preview)
+    return preview
+
+
+async def _within_time(site: Site, address: str) -> Outcome:
+    """Finding a feed takes several requests, and someone is waiting."""
+    try:
+        async with asyncio.timeout(site.settings.fetch.timeout.total_seconds()):
+            return await try_out(site, address, submitted=True)
+    except TimeoutError:
+        raise FeedloomError("that blog took too long to answer") from None
+
+
+def submit(site: Site, who: Person, preview: Preview, collections: Sequence[str]) -> None:
+    with writing():
+        _check_room(site, who)
+        _check_new(site, who, preview)
+        stored.submit(who.id, preview, collections, datetime.now(UTC))
+    tell_organisers(site)
+
+
+def submissions_of(who: Person) -> list[Submission]:
+    return stored.submissions(who.id)
+
+
+def withdraw(submission: Submission) -> None:
+    stored.drop(submission)
+
+
+def categorise(site: Site, source: Source, collections: Sequence[str]) -> None:
+    """The collections of a blog that the settings name are the settings' to say."""
+    if source.submitted:
+        with writing():
+            stored.categorise(source.id, collections, datetime.now(UTC))
+            catch_up(site, Reporter())
+
+
+def known_source(
+    who: Person, preview: Preview, members: Container[int | None] = ()
+) -> Source | None:
+    """Return the unlisted source that this blog is. Refuse one that is listed or theirs."""
+    sources = all_sources()
+    same = [s for url in (preview.url, preview.fetch_url) if (s := at_address(url, sources))]
+    # A blog has many feeds, and a feed many addresses. Its posts give it away.
+    links = [link_key(post.url) for post in preview.latest if post.url]
+    holders = Counter(stored.sources_holding(links))
+    alike = [source for source in sources if holders[source.id] * 2 > len(links)]
+    for source in (*same, *alike):
+        if source.listed and source.member_id == who.id:
+            raise FeedloomError(f"that is {source.name}, which is among your blogs already")
+        if source.listed or (source.member_id in members and source.member_id != who.id):
+            raise FeedloomError("that blog is here already; if it is yours, tell an organiser")
+    return next(iter(same), None)
+
+
+def _check_new(site: Site, who: Person, preview: Preview) -> None:
+    known_source(who, preview, {member.id for member in current_members(site)})
+    waiting = (one for one in stored.submissions(who.id) if not one.rejected)
+    if any(one.preview.is_like(preview) for one in waiting):
+        raise FeedloomError("you have submitted that blog already")
+
+
+def _check_room(site: Site, who: Person) -> None:
+    most = site.settings.community.blogs_per_member
+    listed = sum(source.listed and source.submitted for source in blogs_of(who))
+    if listed + len(stored.submissions(who.id)) >= most:
+        raise FeedloomError(
+            f"you have submitted as many blogs as one may ({most}); remove one first"
+        )

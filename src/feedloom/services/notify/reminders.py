@@ -1,0 +1,112 @@
+"""E-mails the members who are still due, at most once a week."""
+
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from smtplib import SMTPRecipientsRefused
+
+from django.core.signing import BadSignature, Signer
+
+from feedloom.config.mail import mail_server
+from feedloom.config.secret_key import secret_key
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.ledger import Ledger, WeekState
+from feedloom.domain.text import counted, one_line
+from feedloom.domain.weeks import WEEKDAYS, last_day
+from feedloom.services.community.ledger import ledgers
+from feedloom.services.notify.mail import send
+from feedloom.services.reporting import Reporter
+from feedloom.store import accounts
+from feedloom.store.db.account_tables import confirmed_addresses
+from feedloom.store.people import members
+from feedloom.store.sources import all_sources
+
+_CHECK_SECONDS = 600
+_AILING = (
+    "We cannot read one of your blogs just now, so we may have missed a post. Your page says why."
+)
+
+
+def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
+    """Yield the name of each member who is due, and why they got no mail; '' if they got one."""
+    if not site.environment.email_url:
+        raise FeedloomError("mail is off; set FEEDLOOM_EMAIL_URL to send reminders")
+    mail_server(site.environment.email_url)
+    if not site.settings.url:
+        raise FeedloomError("a reminder needs a link to unsubscribe; set `url` in feedloom.toml")
+    addresses = confirmed_addresses()
+    willing = {person.id for person in members() if person.reminders}
+    ailing = {s.member_id for s in all_sources() if s.listed and (s.error or s.hold)}
+    for ledger in ledgers(site):
+        member, week = ledger.member, ledger.this_week
+        if ledger.first_week > week or ledger.state(week) is not WeekState.DUE:
+            continue
+        if member.id not in addresses:
+            yield member.name, "no confirmed address"
+        elif member.id not in willing:
+            yield member.name, "unsubscribed"
+        elif dry_run and not accounts.is_reminded(member.id, week):
+            yield member.name, ""
+        elif not dry_run and accounts.reserve_reminder(member.id, week):
+            yield member.name, _send(site, ledger, addresses[member.id], member.id in ailing)
+        else:
+            yield member.name, "reminded already this week"
+
+
+class DailyReminders:
+    """It is called often, and sends the reminders on the day that `remind_on` names."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+        self._next_check = 0.0
+
+    def __call__(self, site: Site) -> None:
+        today = WEEKDAYS[datetime.now(site.settings.zone).weekday()]
+        if today == site.settings.community.remind_on and time.monotonic() >= self._next_check:
+            self._next_check = time.monotonic() + _CHECK_SECONDS
+            for name, why_not in remind(site):
+                if not why_not:
+                    self._reporter.done(f"Reminded {name}.")
+
+
+def subscriber_of(site: Site, token: str) -> int | None:
+    """Return the id of the person whom this link to unsubscribe was made for."""
+    try:
+        return int(_signer(site).unsign(token))
+    except BadSignature:
+        return None
+
+
+def unsubscribe(person_id: int) -> None:
+    accounts.stop_reminders(person_id)
+
+
+def _signer(site: Site) -> Signer:
+    return Signer(key=secret_key(site), fallback_keys=[], salt="reminders", sep=".")
+
+
+def _send(site: Site, ledger: Ledger, address: str, ailing: bool) -> str:
+    home = f"{site.settings.url}accounts/"
+    stop = f"{home}unsubscribe/{_signer(site).sign(str(ledger.member.id))}/"
+    end, streak = last_day(ledger.this_week), ledger.streak(ledger.this_week)
+    paragraphs = [
+        f"Hello {ledger.member.name},",
+        f"We have seen no post from you yet this week, which ends on {end:%A} {end.day} {end:%B}."
+        + f" Your streak stands at {counted(streak, 'week')}." * bool(streak),
+        *[_AILING] * ailing,
+        f"Your page: {home}",
+        f"To get no more reminders: {stop}\n",
+    ]
+    headers = {
+        "List-Unsubscribe": f"<{stop}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    try:
+        send(site, address, "No post from you yet this week", "\n\n".join(paragraphs), headers)
+    except SMTPRecipientsRefused:
+        return "the mail server refused their address"
+    except OSError as error:
+        accounts.release_reminder(ledger.member.id)
+        raise FeedloomError(f"the mail server failed: {one_line(str(error), 200)}") from None
+    return ""

@@ -1,0 +1,1 @@
+"""Finds, explains, hides and imports posts."""

@@ -1,0 +1,63 @@
+"""Hides, splits and tags posts."""
+
+from collections.abc import Iterable, Sequence
+
+from feedloom.config.site import Site
+from feedloom.domain.decisions import Decision, Role, Topic, post_aliases
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.people import Person
+from feedloom.domain.records import Post
+from feedloom.services.community.permissions import Word, post_actions, role_towards, standing_words
+from feedloom.services.decisions import decide
+from feedloom.services.posts.lookup import find_copies, find_posts
+from feedloom.store import decisions
+from feedloom.store.posts.queries import keys_of, posts_numbered, story_of
+
+
+def decisions_on(post: Post, words: Iterable[Word]) -> list[Decision]:
+    names = (post.uid, *post_aliases(keys_of(post), post.source.keys))
+    return [decisions.new(word.topic, names, word.value, word.by) for word in words]
+
+
+def act(site: Site, who: Person, post: Post, action: str) -> bool:
+    """Returns False if they may not do that. A double click counts as done."""
+    if words := post_actions(who, post).get(action):
+        decide(site, decisions_on(post, words))
+        return True
+    said = standing_words(post)
+    hidden = not said.isdisjoint((Topic.HIDDEN, Topic.WITHDRAWN))
+    return {"hide": hidden, "unhide": not hidden, "split": Topic.APART in said}.get(action, False)
+
+
+def tag(site: Site, who: Person, post: Post, tags: Sequence[str]) -> None:
+    decide(
+        site, decisions_on(post, [Word(Topic.TAGS, tuple(tags), role_towards(who, post.source))])
+    )
+
+
+def split(site: Site, text: str, apart: bool) -> Post:
+    """Take a post out of a wrong merge, or let it merge again."""
+    # Of several with one link, this takes the one that was split off, or else a merged one.
+    found = reversed(find_posts(site, text) or find_copies(site, text))
+    post = max(found, key=lambda post: Topic.APART in standing_words(post))
+    if apart and not post.story:
+        raise FeedloomError(f"“{post.title}” is not merged with any other post")
+    decide(site, decisions_on(post, [Word(Topic.APART, apart, Role.ORGANISER)]))
+    return posts_numbered([post.id])[0]
+
+
+def set_hidden(site: Site, text: str, hidden: bool) -> list[Post]:
+    """Hide or unhide at the terminal. Returns the posts whose state or reason changed."""
+    posts = find_copies(site, text)
+    before = {post.id: (post.state, post.reason) for post in story_of(posts[0])}
+    withdrawn = [post for post in posts if Topic.WITHDRAWN in standing_words(post)]
+    if not hidden and withdrawn and not any("unhide" in post_actions(None, p) for p in posts):
+        raise FeedloomError(
+            f"“{withdrawn[0].title}” was hidden by its author, {withdrawn[0].source.member}, and "
+            "only they can show it again, on their page"
+        )
+    # It is said even if it is so already: another machine may have heard otherwise meanwhile.
+    word = Word(Topic.HIDDEN, hidden, Role.ORGANISER)
+    decide(site, [decision for post in posts for decision in decisions_on(post, [word])])
+    after = posts_numbered(list(before))
+    return [post for post in after if (post.state, post.reason) != before[post.id]]

@@ -1,0 +1,60 @@
+"""Lists and finds posts."""
+
+import re
+from contextlib import suppress
+from urllib.parse import unquote
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import normalise_address
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.links import link_key, web_link
+from feedloom.domain.records import Post, PostState
+from feedloom.domain.rules import Subject
+from feedloom.domain.secrets import redact
+from feedloom.domain.text import one_line
+from feedloom.store.posts import queries as stored
+from feedloom.store.posts.queries import posts_by, posts_named, story_of, with_html
+
+__all__ = ["posts_by", "posts_named", "story_of", "with_html"]
+
+_OWN_PAGE = re.compile(r"/posts/([^/]+?)(/|/index\.html|\.md)?$")
+_MOST_NAMED = 10
+
+
+def latest(every_state: bool, limit: int | None) -> tuple[list[Post], int]:
+    """The newest posts, and how many there are in all."""
+    states = () if every_state else (PostState.SHOWN,)
+    return stored.list_posts(*states, limit=limit), stored.count_posts(*states)
+
+
+def subject_of(post: Post) -> Subject:
+    return Subject(post.title, post.url, post.author, post.tags, lambda: stored.text_of(post.id))
+
+
+def as_link(text: str) -> str:
+    with suppress(ValueError):
+        return web_link(normalise_address(text))
+    return ""
+
+
+def find_posts(site: Site, text: str) -> list[Post]:
+    """By link, slug, id or page on this site. Those that are shown come first."""
+    link = as_link(text)
+    found = stored.posts_at(link) if link else stored.posts_named(one_line(text).lower())
+    if link and not found and "#" in link:
+        found = stored.posts_at(link.partition("#")[0])
+    homes = (link_key(site.settings.url) or "localhost", "localhost", "127.0.0.1:")
+    if not found and link_key(link).startswith(homes) and (page := _OWN_PAGE.search(link)):
+        found = stored.posts_named(one_line(unquote(page[1])))
+    return sorted(found, key=lambda post: post.state is not PostState.SHOWN)
+
+
+def find_copies(site: Site, text: str) -> list[Post]:
+    """One post, though several feeds may carry it under the same link."""
+    found = find_posts(site, text)
+    if not found:
+        raise FeedloomError(f"there is no post {redact(text)}; `feedloom why` may tell why")
+    if len({post.story_id for post in found}) > 1:
+        choices = "".join(f"\n  {post.uid}  {post.title}" for post in found[:_MOST_NAMED])
+        raise FeedloomError(f"{len(found)} posts answer to {redact(text)}; give an id:{choices}")
+    return found

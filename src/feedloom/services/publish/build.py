@@ -1,0 +1,160 @@
+"""Writes the outputs from the database."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from feedloom.config.settings import Output
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.output import Changes
+from feedloom.services.community.ledger import settle_weeks
+from feedloom.services.locks import exclusively
+from feedloom.services.publish.archive import write_site_archive
+from feedloom.services.publish.catalogue import catalogue_of
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.archive import import_archive, is_imported, was_never_read
+from feedloom.services.site.home import is_home
+from feedloom.services.site.reconcile import catch_up
+from feedloom.services.site.spare_takedowns import write_spare
+from feedloom.store import markers
+from feedloom.store.db.transactions import rehearsing
+from feedloom.store.decisions import erased_names
+from feedloom.store.posts.curation import note_built
+from feedloom.store.posts.queries import count_posts
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    output: Output
+    folder: Path
+    posts: int
+    changes: Changes
+    error: FeedloomError | OSError | None = None
+
+
+def build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> list[Built]:
+    """An output that fails does not stop the others. Pass the result to `raise_first_failure`."""
+    with exclusively(site, "build", reporter):
+        if was_never_read(site) and is_home(site):  # It may hold posts and takedowns that we lack.
+            import_archive(site)
+        site = catch_up(site, reporter)
+        settle_weeks(site)
+        note_built(datetime.now(UTC))
+        with suppress(OSError):
+            write_spare(site)
+        return _write(site, reporter, outputs, dry_run=False)
+
+
+def rehearse_build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> list[Built]:
+    """Work out what `build` would change."""
+    with rehearsing():
+        note_built(datetime.now(UTC))
+        return _write(site, reporter, outputs, dry_run=True)
+
+
+def raise_first_failure(built: Sequence[Built]) -> None:
+    for one in built:
+        if one.error:
+            raise one.error
+
+
+def _write(site: Site, reporter: Reporter, outputs: Sequence[Output], dry_run: bool) -> list[Built]:
+    wanted = set(outputs or site.settings.wanted_outputs)
+    if not is_home(site):  # A guest neither reads nor writes the archive.
+        wanted.discard("archive")
+    catalogue = catalogue_of(site)
+    built = []
+    for output in (output for output in _WRITERS if output in wanted):
+        result = partial(Built, output, site.output_folder(output), len(catalogue.posts))
+        try:
+            built.append(result(_WRITERS[output](site, reporter, catalogue, dry_run)))
+        except (FeedloomError, OSError) as error:
+            # Then the fault may be that this database lacks the site's history and takedowns.
+            if _is_empty() or (output == "archive" and markers.get(markers.ARCHIVE) is None):
+                raise
+            built.append(result(Changes(), error))
+    return built
+
+
+def _archive(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
+    root = site.output_folder("archive")
+    if not is_imported(site):
+        with rehearsing():
+            import_archive(site)  # This names what is damaged.
+        raise FeedloomError(f"{root} changed while this build was under way; build again")
+    if not dry_run:
+        return _watched(root, lambda: write_site_archive(site, catalogue))
+    with TemporaryDirectory() as scratch:
+        if root.is_dir():
+            shutil.copytree(
+                root, scratch, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git")
+            )
+        return _watched(Path(scratch), lambda: write_site_archive(site, catalogue, Path(scratch)))
+
+
+def _watched(root: Path, write: Callable[[], object]) -> Changes:
+    """Files are replaced by renaming, so one that was written has a new inode."""
+
+    def files() -> dict[str, tuple[int, int]]:
+        paths = (path for pattern in ("*.json", "*.jsonl") for path in root.rglob(pattern))
+        return {
+            p.relative_to(root).as_posix(): ((s := p.stat()).st_ino, s.st_mtime_ns) for p in paths
+        }
+
+    before = files()
+    write()
+    after = files()
+    return Changes(
+        sorted(dict(after.items() - before.items())), sorted(before.keys() - after.keys())
+    )
+
+
+def _site(
+    site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool, folder: Path | None = None
+) -> Changes:
+    from feedloom.publish.site.build import build_site
+
+    with reporter.progress("Writing site", len(catalogue.posts)) as advance:
+        return build_site(
+            site,
+            catalogue,
+            folder or site.output_folder("site"),
+            dry_run=dry_run,
+            may_empty=bool(catalogue.posts) or not _is_empty(),
+            advance=advance,
+            notice=reporter.notice,
+        )
+
+
+def build_site_into(site: Site, reporter: Reporter, folder: Path) -> None:
+    _site(site, reporter, catalogue_of(site), dry_run=False, folder=folder)
+
+
+def _is_empty() -> bool:
+    return not (count_posts() or erased_names())
+
+
+def _markdown(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool) -> Changes:
+    from feedloom.services.publish.markdown import markdown_writer
+
+    with (
+        markdown_writer(site, reporter, catalogue, dry_run) as writer,
+        reporter.progress("Writing markdown", len(catalogue.posts)) as advance,
+    ):
+        writer.write(advance)
+    return writer.folder.changes
+
+
+# The archive comes first, so that a build that is killed has published nothing that it lacks.
+_WRITERS: dict[Output, Callable[[Site, Reporter, Catalogue, bool], Changes]] = {
+    "archive": _archive,
+    "site": _site,
+    "markdown": _markdown,
+}

@@ -1,0 +1,175 @@
+"""What `serve` and `run --repeat` do: run by the schedule, and publish each decision at once."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+
+from feedloom.config.settings import Output
+from feedloom.config.site import Site
+from feedloom.domain.errors import DatabaseError, FeedloomError, describe
+from feedloom.domain.events import URGENT
+from feedloom.domain.text import counted
+from feedloom.services.publish.build import build, raise_first_failure
+from feedloom.services.publish.run import publish
+from feedloom.services.publish.status import LoopStatus
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.open import using_the_database
+from feedloom.services.site.watcher import SettingsWatcher
+from feedloom.services.sync.sweep import poll_now, sync
+from feedloom.store import events
+from feedloom.store.db.workers import count_workers
+from feedloom.store.moves import possible_successors
+
+_CLOCK_CHECK_SECONDS = 2
+_LOG_CHECK_SECONDS = 0.5
+_FIRST_RETRY_SECONDS = 2
+_LAST_RETRY_SECONDS = 300
+
+
+class Publisher:
+    """Follows the event log, so that a decision is published even while a long sync is under way.
+
+    A preview only builds the outputs in `also`: it neither fetches nor deploys.
+    """
+
+    def __init__(
+        self, site: Site, reporter: Reporter, also: Sequence[Output] = (), preview: bool = False
+    ) -> None:
+        self.settings = SettingsWatcher(site, reporter)
+        self._reporter, self._also, self._preview = reporter, also, preview
+        self._place = _place_of(site)
+        self._lock = threading.Lock()
+        self._failure = ""
+        self._retry_seconds = 0.0
+        self._retry_at = 0.0
+        self._status = LoopStatus(site)
+        self._thread = threading.Thread(target=self._follow, daemon=True)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Follow the log until the block ends, as it does on Ctrl+C."""
+        self._status.report(failing=False)
+        self._thread.start()
+        try:
+            yield
+        except KeyboardInterrupt:
+            pass
+        finally:
+            self._status.end(on_purpose=True)
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def publish(self) -> None:
+        """A failure is told once, and tried again at longer and longer intervals."""
+        with self._lock:
+            try:
+                with using_the_database():
+                    self._publish(self.settings.current())
+                self._failure, self._retry_seconds = "", 0
+            except Exception as error:
+                self._note_failure(error)
+            self._status.report(failing=bool(self._failure))
+
+    def _publish(self, site: Site) -> None:
+        if not self._preview and (successors := possible_successors()):
+            poll_now(site, self._reporter, successors)  # Or a blog that has moved would vanish.
+        self._place = _place_of(site)
+        if self._preview:
+            self._reporter.built(built := build(site, self._reporter, self._also))
+            raise_first_failure(built)
+        else:
+            publish(site, self._reporter, paced=True, also=self._also)
+
+    def _note_failure(self, error: Exception) -> None:
+        if (failure := describe(error) or repr(error)) != self._failure:
+            self._reporter.notice(f"Publishing failed, and will be tried again: {failure}")
+            if not isinstance(error, FeedloomError | OSError):
+                logging.getLogger(__name__).exception("That is a fault of feedloom's.")
+        self._failure = failure
+        doubled = max(self._retry_seconds * 2, _FIRST_RETRY_SECONDS)
+        self._retry_seconds = min(doubled, _LAST_RETRY_SECONDS)
+        self._retry_at = time.monotonic() + self._retry_seconds
+
+    def _follow(self) -> None:
+        try:
+            while True:
+                time.sleep(_LOG_CHECK_SECONDS)
+                self._status.report(failing=bool(self._failure))
+                # The health check and the next run both say if the database is away.
+                with suppress(DatabaseError, OSError), using_the_database():
+                    if self._is_behind():
+                        self.publish()
+        finally:
+            self._status.end(on_purpose=False)
+
+    def _is_behind(self) -> bool:
+        if self._lock.locked():
+            return False
+        is_time_to_retry = bool(self._failure) and time.monotonic() >= self._retry_at
+        return _place_of(self.settings.current()) != self._place or is_time_to_retry
+
+
+def _place_of(site: Site) -> tuple[object, ...]:
+    """Return the latest urgent event, and when each file of the site's look was saved."""
+    files = [path for name in ("theme", "pages") for path in (site.root / name).rglob("*")]
+    names = [site.settings.site.logo, *(member.picture for member in site.settings.members)]
+    names += (source.picture for source in site.settings.sources)
+    files += [site.root / name for name in names if name]
+    saved = {path: path.stat().st_mtime_ns for path in files if path.is_file()}
+    return events.latest(URGENT), saved
+
+
+class Schedule:
+    """One run follows another, so they never overlap."""
+
+    def __init__(self, site: Site, publisher: Publisher, reporter: Reporter) -> None:
+        self._site, self._publisher, self._reporter = site, publisher, reporter
+
+    def repeat(self, force: bool = False, meanwhile: Callable[[Site], None] | None = None) -> None:
+        """Go on until interrupted. `meanwhile` is called every few seconds between runs."""
+        while True:
+            began = datetime.now(self._site.settings.zone)
+            with self._failing_aloud("This run"):
+                self._run(force)
+            self._wait(began, meanwhile)
+
+    def _run(self, force: bool) -> None:
+        site = self._publisher.settings.current()
+        if workers := count_workers():
+            self._reporter.done(f"The polling is left to {counted(workers, 'worker')}.")
+            self._publisher.publish()
+        else:
+            self._reporter.synced(report := sync(site, self._reporter, force=force))
+            self._publisher.publish()
+            self._reporter.troubled(report)
+
+    def _wait(self, began: datetime, meanwhile: Callable[[Site], None] | None) -> None:
+        """Go by the wall clock, which runs while a laptop sleeps, and by the present schedule."""
+        planned_by, due = "", began
+        while True:
+            with suppress(DatabaseError), using_the_database():
+                self._site = self._publisher.settings.current()
+            settings = self._site.settings
+            if (now := datetime.now(settings.zone)) < began:  # The clock has gone back.
+                planned_by, began = "", now
+            if (plan := f"{settings.schedule} {settings.timezone}") != planned_by:
+                planned_by, due = plan, settings.schedule.next_run(began, now)
+                self._reporter.waiting(due)
+            if meanwhile:
+                with self._failing_aloud("Reminding"):
+                    meanwhile(self._site)
+            if (rest := due.timestamp() - time.time()) <= 0:
+                return
+            time.sleep(min(rest, _CLOCK_CHECK_SECONDS))
+
+    @contextmanager
+    def _failing_aloud(self, work: str) -> Iterator[None]:
+        try:
+            with using_the_database():
+                yield
+        except (FeedloomError, OSError) as error:
+            self._reporter.notice(f"{work} failed: {describe(error)}")

@@ -1,0 +1,142 @@
+"""Writes the Markdown, and settles the files that both their author and their blog have changed."""
+
+import difflib
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, partial
+from pathlib import Path
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.records import Download, Post, PostState
+from feedloom.publish.catalogue import Catalogue
+from feedloom.publish.markdown.flavors import FLAVORS
+from feedloom.publish.markdown.pictures import Pictures
+from feedloom.publish.markdown.writer import MarkdownWriter
+from feedloom.publish.output import Keeping, OutputFolder
+from feedloom.publish.recovery import Recovery
+from feedloom.services.locks import exclusively
+from feedloom.services.posts.lookup import find_copies
+from feedloom.services.publish.catalogue import catalogue_of
+from feedloom.services.reporting import Reporter
+from feedloom.store import sources as stored
+from feedloom.store.decisions import erased_names
+from feedloom.store.posts.queries import states_by_id
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    path: Path
+    copy: Path | None  # of what was there
+
+
+@contextmanager
+def markdown_writer(
+    site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool = False
+) -> Iterator[MarkdownWriter]:
+    flavor = FLAVORS[site.settings.markdown.flavor]
+    # In an author's own site, a slip in the settings must not take posts down.
+    slips = () if flavor.is_generator else (PostState.FILTERED, PostState.UNLISTED)
+    states = cache(lambda: dict.fromkeys(erased_names(), PostState.HIDDEN.value) | states_by_id())
+
+    def keeping(*also: PostState) -> Keeping:
+        withdrawn = (PostState.HIDDEN, *slips, *also)
+        return Keeping(lambda post: post in states(), lambda post: states().get(post) in withdrawn)
+
+    path, recovery = site.output_folder("markdown"), Recovery(site.state_folder)
+    with ExitStack() as stack:
+        pictures = None
+        if site.settings.markdown.images == "download":
+            # A merged post's pictures stay, since an edited file may still show them.
+            images = OutputFolder(
+                (path / flavor.images_folder).resolve(), "images", keeping(), dry_run, recovery
+            )
+            download = None if dry_run else partial(_download, site)
+            pictures = Pictures(flavor, stack.enter_context(images), download)
+        folder = stack.enter_context(
+            OutputFolder(path, "markdown", keeping(PostState.DUPLICATE), dry_run, recovery)
+        )
+        yield MarkdownWriter(site.settings, catalogue, folder, pictures)
+    for url, problem in pictures.problems.items() if pictures else ():
+        reporter.notice(f"The picture {url} stays a link: {problem}")
+
+
+def _download(
+    site: Site, urls: Iterable[str], submitted: bool, take: Callable[[Download], None]
+) -> None:
+    from feedloom.ingest.http.images import download_images
+
+    known = stored.pauses()
+    if (pauses := download_images(site, known, urls, submitted, take)) != known:
+        stored.save_pauses(pauses)
+
+
+def differences(site: Site, reporter: Reporter, text: str | None) -> list[str]:
+    """From the author's file to upstream's version: of one post, or of all that both changed."""
+    with markdown_writer(site, reporter, catalogue_of(site), dry_run=True) as writer:
+        posts = [_find(site, writer, text)] if text else writer.catalogue.load(writer.stale())
+        diffs = []
+        for post, theirs in writer.render(posts):
+            name = writer.names[post.uid]
+            path = writer.folder.path / name
+            yours = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+            if not text:
+                writer.folder.write(name, theirs)
+            if text or name in writer.folder.changes.kept:
+                sides = (
+                    yours.splitlines(),
+                    theirs.splitlines(),
+                    f"{name} (yours)",
+                    f"{name} (upstream)",
+                )
+                diffs.append("\n".join(difflib.unified_diff(*sides, lineterm="")))
+    return list(filter(None, diffs))
+
+
+def take(
+    site: Site, reporter: Reporter, texts: Sequence[str], deleted: bool, mine: bool
+) -> list[Taken]:
+    """Upstream's version replaces each file; with `mine`, it only counts as seen."""
+    with (
+        exclusively(site, "build", reporter),
+        markdown_writer(site, reporter, catalogue_of(site)) as writer,
+    ):
+        folder, catalogue = writer.folder, writer.catalogue
+        posts = [_find(site, writer, text) for text in texts]
+        if deleted:
+            missing = folder.entries().keys() - set(folder.present())
+            posts += catalogue.load(r for r in catalogue.posts if writer.names[r.uid] in missing)
+        taken = []
+        for post, theirs in writer.render(posts):
+            name = writer.names[post.uid]
+            path, copy = folder.path / name, None
+            if mine:
+                writer.offer(post.ref, post)
+                folder.settle(name, theirs.encode())
+            else:
+                folder.forget(name)
+                if path.is_file() and path.read_bytes() != theirs.encode():
+                    copy = (
+                        site.state_folder
+                        / f"replaced/{datetime.now(UTC):%Y%m%d-%H%M%S}-{path.name}"
+                    )
+                    copy.parent.mkdir(exist_ok=True)
+                    shutil.move(path, copy)
+            taken.append(Taken(path, copy))
+        folder.changes.deleted.clear()
+        writer.write(lambda steps: None)
+    return taken
+
+
+def _find(site: Site, writer: MarkdownWriter, text: str) -> Post:
+    """By its file too."""
+    for ref in writer.catalogue.posts if text.endswith(".md") else ():
+        if Path(writer.names[ref.uid]).name == Path(text).name:
+            return writer.catalogue.load([ref])[0]
+    found = find_copies(site, text)[0]
+    if found.uid not in writer.names:
+        raise FeedloomError(f"“{found.title}” has no Markdown file: {found.reason}")
+    return found

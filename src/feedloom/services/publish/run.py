@@ -1,0 +1,37 @@
+"""A whole run: sync, build and deploy."""
+
+from collections.abc import Sequence
+
+from feedloom.config.settings import Output
+from feedloom.config.site import Site
+from feedloom.services.publish.build import build, raise_first_failure
+from feedloom.services.publish.status import forget_a_dead_loop
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.applied import applied_settings
+from feedloom.services.sync.sweep import sync
+
+
+def run(site: Site, reporter: Reporter, force: bool = False) -> bool:
+    """Returns False if every source that was tried failed."""
+    report = sync(site, reporter, force=force)
+    reporter.synced(report)
+    try:
+        publish(applied_settings(site), reporter)
+    finally:
+        reporter.troubled(report)
+    forget_a_dead_loop(site)
+    return not report.all_failed
+
+
+def publish(
+    site: Site, reporter: Reporter, paced: bool = False, also: Sequence[Output] = ()
+) -> None:
+    """Build the site's outputs and those in `also`, and deploy if the site has a host."""
+    outputs = [*site.settings.wanted_outputs, *also]
+    if site.settings.deploy:
+        from feedloom.services.publish.deploy import build_and_deploy
+
+        build_and_deploy(site, reporter, [*outputs, "site"], paced=paced)
+    else:
+        reporter.built(built := build(site, reporter, outputs))
+        raise_first_failure(built)

@@ -1,0 +1,1 @@
+"""What a reader at the terminal follows, browses and reads."""

@@ -1,0 +1,87 @@
+"""Browsing, reading and searching, as the current profile."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.records import Post
+from feedloom.domain.searching import Term
+from feedloom.services.posts.lookup import find_copies
+from feedloom.services.reader.profiles import current
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.open import connected_to, previewed
+from feedloom.services.sources.lookup import find_source
+from feedloom.store import read_state as reading
+from feedloom.store.posts import search
+from feedloom.store.posts.queries import html_of, posts_numbered, story_of
+from feedloom.store.sources import all_sources
+
+_POSTS_AT_ONCE = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    profile: str
+    posts: list[Post]
+    read: set[int]  # post numbers
+    more: bool
+
+
+def browse(
+    site: Site,
+    count: int,
+    page: int = 1,
+    *,
+    unread: bool = False,
+    feed: str = "",
+    tag: str = "",
+    since: datetime | None = None,
+    before: datetime | None = None,
+) -> Page:
+    profile = current(site)
+    source = find_source(feed, all_sources()).id if feed else None
+    selection = reading.Selection(unread, source, tag.strip().removeprefix("#"), since, before)
+    return _page(profile, reading.browse(profile, selection, (page - 1) * count, count + 1), count)
+
+
+@contextmanager
+def open_to_search(site: Site, reporter: Reporter) -> Iterator[Site]:
+    """The index decides nothing, so it is brought up to date outside the preview, and lasts."""
+    with connected_to(site, reporter):
+        _update_index(reporter)
+        with previewed(site, reporter) as site:
+            _update_index(reporter)
+            yield site
+
+
+def _update_index(reporter: Reporter) -> None:
+    if waiting := search.count_unindexed():
+        with reporter.progress("Indexing posts", waiting) as advance:
+            while indexed := search.index_some(_POSTS_AT_ONCE):
+                advance(indexed)
+
+
+def find(site: Site, terms: list[Term], limit: int | None) -> Page:
+    profile = current(site)
+    found = reading.visible(profile, search.find(terms))
+    return _page(profile, list(islice(found, limit and limit + 1)), limit)
+
+
+def _page(profile: str, numbers: list[int], count: int | None) -> Page:
+    shown = numbers[:count]
+    return Page(
+        profile, posts_numbered(shown), reading.read_among(profile, shown), shown != numbers
+    )
+
+
+def read(site: Site, text: str | None) -> tuple[Post, str]:
+    """A post and its HTML, now marked read with its copies. By default, the newest unread."""
+    posts = find_copies(site, text) if text else browse(site, 1, unread=True).posts
+    if not posts:
+        raise FeedloomError("there are no unread posts")
+    reading.mark_read(current(site), story_of(posts[0]))
+    return posts[0], html_of(posts[0].id)

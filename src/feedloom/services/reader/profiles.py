@@ -1,0 +1,105 @@
+"""Reader profiles and their follows. A profile is a name on this machine, not an account."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from feedloom.config.site import Site
+from feedloom.domain import limits
+from feedloom.domain.errors import FeedloomError, UsageError
+from feedloom.domain.records import BlogrollEntry, Source
+from feedloom.domain.secrets import redact
+from feedloom.domain.text import one_line
+from feedloom.services.reporting import Reporter
+from feedloom.services.sources.lookup import at_address, find_source
+from feedloom.services.sync.curate import curate
+from feedloom.store import profiles
+from feedloom.store.sources import all_sources
+
+
+@dataclass(frozen=True, slots=True)
+class Reset:
+    profiles: int
+    sources: int
+    posts: int
+    backup: Path
+
+
+def _choice_file(site: Site) -> Path:
+    """Not in the database, which other machines may share."""
+    return site.state_folder / "profile"
+
+
+def current(site: Site) -> str:
+    """The profile's name; empty for the default one."""
+    file = _choice_file(site)
+    return (file.exists() and profiles.find(file.read_text("utf-8"))) or profiles.DEFAULT
+
+
+def label(profile: str) -> str:
+    return profile or "the default profile"
+
+
+def users() -> list[str]:
+    return profiles.names()
+
+
+def register(site: Site, typed: str) -> str:
+    name = one_line(typed)
+    if not 0 < len(name) <= limits.NAME_CHARACTERS:
+        raise UsageError(f"a name needs 1 to {limits.NAME_CHARACTERS} characters")
+    if not profiles.create(name):
+        raise FeedloomError(f"the user {name} exists already; switch to it with `feedloom login`")
+    return login(site, name)
+
+
+def login(site: Site, typed: str) -> str:
+    if not (name := profiles.find(one_line(typed))):
+        raise FeedloomError(f"there is no user {typed}; make one with `feedloom register NAME`")
+    _choice_file(site).write_text(name, "utf-8")
+    return name
+
+
+def logout(site: Site) -> None:
+    _choice_file(site).unlink(missing_ok=True)
+
+
+def add_feed(site: Site, name: str, address: str) -> Source:
+    if known := at_address(address, all_sources()):
+        advice = "you follow it" if _follows(site, known) else "use `feedloom follow URL`"
+        raise FeedloomError(f"{redact(address)} is here already, as {known.name}; {advice}")
+    wish = BlogrollEntry(address, one_line(name, limits.NAME_CHARACTERS))
+    profiles.bring(current(site), [wish])
+    return find_source(address, all_sources())
+
+
+def following(site: Site) -> list[Source]:
+    return profiles.following(current(site))
+
+
+def _follows(site: Site, source: Source) -> bool:
+    return any(followed.id == source.id for followed in following(site))
+
+
+def follow(site: Site, text: str) -> Source:
+    source = find_source(text, all_sources(), hint="add it with `feedloom addfeed NAME URL`")
+    if _follows(site, source):
+        raise FeedloomError(f"{label(current(site))} follows {source.name} already")
+    profiles.follow(current(site), source)
+    return source
+
+
+def unfollow(site: Site, text: str) -> Source:
+    source = find_source(text, all_sources())
+    if not _follows(site, source):
+        raise FeedloomError(f"{label(current(site))} does not follow {source.name}")
+    profiles.unfollow(current(site), source)
+    return source
+
+
+def reset(site: Site, reporter: Reporter) -> Reset:
+    from feedloom.services.site.backups import back_up
+
+    backup = back_up(site, "before-reset")
+    counts = profiles.erase_readers()
+    curate(site, reporter)
+    return Reset(*counts, backup)

@@ -1,0 +1,1 @@
+"""Finds, opens, reconciles, backs up and monitors a site."""

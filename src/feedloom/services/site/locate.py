@@ -1,0 +1,60 @@
+"""Finds and makes sites. Nothing here touches a database."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from feedloom.config.site import SETTINGS_FILE, Site, load_site, personal_root
+from feedloom.domain.errors import FeedloomError
+
+_FOLDER_FOR_RUN = "feedloom-site"
+
+
+def is_site(folder: Path) -> bool:
+    return (folder / SETTINGS_FILE).is_file()
+
+
+def nearest() -> Path | None:
+    """The nearest site upward, else the one that `run` made below this folder."""
+    here = Path.cwd()
+    return next(filter(is_site, (here, *here.parents, here / _FOLDER_FOR_RUN)), None)
+
+
+def find_root(named: Path | None, or_personal: bool = False) -> Path:
+    """Outside any site, a reader has a personal one, which is made when it is first needed."""
+    if root := named or nearest():
+        return root
+    if not or_personal:
+        raise FeedloomError(
+            f"there is no {SETTINGS_FILE} in this folder or above it. "
+            "Make a site with `feedloom init` or `feedloom run URL`, or name one with --site"
+        )
+    with suppress(FileExistsError):  # Another terminal was quicker.
+        if not is_site(personal_root()):
+            create(personal_root(), "My reading")
+    return personal_root()
+
+
+def locate(named: Path | None, or_personal: bool = False) -> Site:
+    return load_site(find_root(named, or_personal))
+
+
+def has_personal_site() -> bool:
+    return is_site(personal_root())
+
+
+def create(root: Path, title: str | None = None) -> Site:
+    from feedloom.config.editor import create_site
+
+    if is_site(root):
+        raise FeedloomError(f"{root.resolve()} is a site already")
+    create_site(root, title or "My planet")
+    return load_site(root)
+
+
+def root_for_run(named: Path | None) -> Path:
+    """Where `run SOURCE` works: in the site at hand, else here if that disturbs nothing."""
+    here = Path.cwd()
+    if root := named or nearest():
+        return root
+    occupied = any(path.name not in (".git", ".DS_Store") for path in here.iterdir())
+    return here / _FOLDER_FOR_RUN if occupied else here

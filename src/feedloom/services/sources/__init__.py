@@ -1,0 +1,1 @@
+"""Adds, removes, finds, imports and exports sources."""

@@ -1,0 +1,143 @@
+"""Imports and exports lists of blogs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from feedloom.config.editor import put_sources
+from feedloom.config.site import Site, load_site
+from feedloom.domain.addresses import source_key
+from feedloom.domain.errors import FeedloomError, SourceError
+from feedloom.domain.records import BlogrollEntry, Source
+from feedloom.domain.secrets import PLACEHOLDER, is_private, redact
+from feedloom.domain.text import counted
+from feedloom.ingest.imports.blogrolls import Blogroll, read_blogroll
+from feedloom.ingest.imports.export import read_whole
+from feedloom.publish.opml import opml, subscription_of
+from feedloom.services.reader.profiles import current
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.open import require_home
+from feedloom.services.site.reconcile import reconcile, tell_what_is_left_out
+from feedloom.services.sources.lookup import by_address
+from feedloom.store import profiles
+from feedloom.store.sources import all_sources
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    found: int
+    added: int
+    only_followed: list[str]  # These addresses hold secrets, so their posts are not published.
+    present: int
+    repeated: int
+    problems: list[str]
+    not_carried: list[str]
+
+
+def import_list(site: Site, reporter: Reporter, file: Path, follow: bool) -> Imported:
+    blogroll = _read(file)
+    sources = all_sources()
+    listed = by_address([source for source in sources if source.listed])
+    to_list: list[BlogrollEntry] = []
+    to_follow: list[BlogrollEntry] = []
+    for entry in blogroll.subscriptions:
+        is_personal = _holds_a_secret(entry.url) and source_key(entry.url) not in listed
+        (to_follow if follow or is_personal else to_list).append(entry)
+    listing, following = _distinct(to_list, listed), _distinct(to_follow, by_address(sources))
+    present = _list(site, reporter, listing, listed) + _follow(site, following, by_address(sources))
+    distinct = len(listing) + len(following)
+    return Imported(
+        found=len(blogroll.subscriptions) + len(blogroll.problems),
+        added=distinct - present,
+        only_followed=[] if follow else [redact(entry.url) for entry in following.values()],
+        present=present,
+        repeated=len(blogroll.subscriptions) - distinct,
+        problems=blogroll.problems,
+        not_carried=blogroll.not_carried,
+    )
+
+
+def _holds_a_secret(url: str) -> bool:
+    """A ${FEEDLOOM_SECRET_…} name is none: whoever wrote it meant the feed for a site."""
+    return is_private(url) and not PLACEHOLDER.search(url)
+
+
+def _distinct(
+    entries: Sequence[BlogrollEntry], known: dict[str, Source]
+) -> dict[str, BlogrollEntry]:
+    """Return each feed once, by its key, in all the folders that it stands in."""
+    found: dict[str, BlogrollEntry] = {}
+    for entry in entries:
+        if source := known.get(key := source_key(entry.url)):
+            key, entry = source.key, replace(entry, url=source.url)
+        found[key] = _with_collections(found.get(key, entry), entry.collections)
+    return found
+
+
+def _read(file: Path) -> Blogroll:
+    try:
+        blogroll = read_blogroll(read_whole(file.open("rb"), "it"))
+        if not blogroll.subscriptions:
+            raise SourceError("; ".join(["it names no feeds", *blogroll.problems[:1]]))
+    except SourceError as error:
+        raise FeedloomError(f"{file} was not imported: {error}") from None
+    return blogroll
+
+
+def _with_collections(wish: BlogrollEntry, more: Sequence[str]) -> BlogrollEntry:
+    return replace(wish, collections=tuple(dict.fromkeys((*wish.collections, *more))))
+
+
+def _list(
+    site: Site, reporter: Reporter, wishes: dict[str, BlogrollEntry], known: dict[str, Source]
+) -> int:
+    """A source that is there already gains collections, and keeps all else."""
+    entries: list[dict[str, object]] = []
+    for key, wish in wishes.items():
+        if (source := known.get(key)) is None:
+            values = {"url": wish.url, "name": wish.name, "member": wish.member}
+            entries.append({**values, "collections": list(wish.collections)})
+        elif more := [name for name in wish.collections if name not in source.collections]:
+            entries.append({"url": source.url, "collections": [*source.collections, *more]})
+    if entries:
+        require_home(site)
+        put_sources(site, entries)
+        tell_what_is_left_out(reconcile(load_site(site.root, site), reporter), reporter)
+    return len(wishes.keys() & known.keys())
+
+
+def _follow(site: Site, wishes: dict[str, BlogrollEntry], known: dict[str, Source]) -> int:
+    if not wishes:
+        return 0
+    profile = current(site)
+    present = wishes.keys() & {source.key for source in profiles.following(profile)}
+    folders = profiles.folders(profile)
+    profiles.bring(
+        profile,
+        [
+            _with_collections(wish, folders.get(known[key].id, ()) if key in known else ())
+            for key, wish in wishes.items()
+        ],
+    )
+    return len(present)
+
+
+def export_list(site: Site, reporter: Reporter, follow: bool) -> str:
+    profile = current(site)
+    sources, folders = profiles.following(profile), profiles.folders(profile)
+    if not follow and not site.is_personal:
+        if private := sum(not source.listed for source in sources):
+            reporter.notice(
+                f"Left out {counted(private, 'feed')} that you only follow; see --follow."
+            )
+        sources, folders = [source for source in all_sources() if source.listed], {}
+    subscriptions = [
+        replace(
+            subscription_of(source), collections=tuple(folders.get(source.id) or source.collections)
+        )
+        for source in sources
+    ]
+    for source in sources:
+        if is_private(source.url):
+            reporter.notice(f"The secret of {source.shown_url} is left out; an import needs it.")
+    return opml(site.settings.title, subscriptions)

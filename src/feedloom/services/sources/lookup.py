@@ -1,0 +1,104 @@
+"""Lists the sources, and finds the one that a user means."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import source_key
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.plans import aliases
+from feedloom.domain.records import Polling, Source
+from feedloom.domain.secrets import redact
+from feedloom.services.sync.scheduler import next_fetch, paused_until
+from feedloom.store import sources as stored
+from feedloom.store.submissions import submissions
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    source: Source
+    posts: int
+    latest_post: datetime | None
+    next_fetch_at: datetime | None
+    paused_until: datetime | None
+
+    @property
+    def due(self) -> bool:
+        return self.next_fetch_at is not None and self.next_fetch_at <= datetime.now(UTC)
+
+
+def list_sources(site: Site) -> list[Health]:
+    now = datetime.now(UTC)
+    tallies, pauses = stored.tallies(), stored.pauses()
+    return [
+        Health(
+            source,
+            tally.posts,
+            tally.latest,
+            next_fetch(site, source, pauses, now),
+            paused_until(source, pauses),
+        )
+        for source in (*stored.all_sources(), *_waiting())
+        for tally in [tallies.get(source.id, stored.Tally())]
+    ]
+
+
+def _waiting() -> list[Source]:
+    return [
+        Source(
+            id=0,
+            key=source_key(one.preview.url),
+            url=one.preview.url,
+            member=one.person.name,
+            collections=one.collections,
+            submitted=True,
+            pending=True,
+            blog=one.preview.blog,
+            polling=Polling(one.preview.fetch_url),
+        )
+        for one in submissions()
+        if not one.rejected
+    ]
+
+
+def sources_numbered(*ids: int) -> list[Source]:
+    return list(stored.sources_by_id(ids).values())
+
+
+def by_address(sources: Sequence[Source]) -> dict[str, Source]:
+    """Each source under the key of its address, and of those that it had or leads to."""
+    return {key: s for s in sources for key in aliases(s)} | {s.key: s for s in sources}
+
+
+def at_address(address: str, sources: Sequence[Source]) -> Source | None:
+    return by_address(sources).get(source_key(address))
+
+
+def find_source(
+    text: str, sources: Sequence[Source], hint: str = "`feedloom feeds` lists them"
+) -> Source:
+    """By any of its addresses, also as `feeds` shows it, or by its name."""
+    with suppress(ValueError):
+        if source := at_address(text, sources):
+            return source
+    wanted = text.strip().casefold()
+    found = [s for s in sources if wanted in (s.shown_url.casefold(), s.name.casefold())]
+    if not found:
+        with suppress(ValueError):
+            key = source_key(text)
+            found = [s for s in sources if s.blog.home_url and _key_or_none(s.blog.home_url) == key]
+    if len(found) > 1:
+        urls = ", ".join(source.shown_url for source in found)
+        raise FeedloomError(f"{redact(text)} could be any of {urls}; give the whole address")
+    if not found:
+        raise FeedloomError(f"{redact(text)} is not one of the sources; {hint}")
+    return found[0]
+
+
+def _key_or_none(url: str) -> str | None:
+    try:
+        return source_key(url)
+    except ValueError:
+        return None

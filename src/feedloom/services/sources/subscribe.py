@@ -1,0 +1,150 @@
+"""Adds sources to feedloom.toml, and unlists sources."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from feedloom.config.editor import drop_sources, put_sources
+from feedloom.config.site import Site, load_site
+from feedloom.domain.addresses import feed_address, source_key
+from feedloom.domain.decisions import Role, Topic, person_subject, subjects_of_name
+from feedloom.domain.errors import FeedloomError
+from feedloom.domain.events import EventKind
+from feedloom.domain.platforms import platform_named, recognise
+from feedloom.domain.records import Outcome, Source
+from feedloom.domain.secrets import redact
+from feedloom.services.decisions import decide
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.open import require_home
+from feedloom.services.site.reconcile import reconcile
+from feedloom.services.sources.lookup import at_address, by_address, find_source
+from feedloom.services.sync.poller import polling
+from feedloom.services.sync.sweep import finish_polls, same_blog
+from feedloom.store import decisions, events, people
+from feedloom.store import sources as stored
+from feedloom.store.db.transactions import writing
+from feedloom.store.polls import store_outcomes
+from feedloom.store.posts.history import count_teasers
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    source: Source
+    was_listed: bool
+    posts: int | None  # None if it was not fetched
+    advice: list[str]
+
+
+def add(
+    site: Site,
+    reporter: Reporter,
+    address: str,
+    *,
+    name: str = "",
+    member: str = "",
+    collections: Sequence[str] = (),
+    fetch: bool = True,
+) -> Added:
+    """Add a source, or give new values to one that is listed. The fetch is its first poll."""
+    require_home(site)
+    listed = [source for source in stored.all_sources() if source.listed]
+    present = at_address(address, listed)
+    outcome = None
+    if fetch and not present:
+        outcome = asyncio.run(try_out(site, address))
+        if not outcome.feed:
+            raise FeedloomError(
+                f"{redact(address)} was not added: {outcome.polling.error}.\n"
+                "To add it all the same, use --no-fetch"
+            )
+        present = at_address(outcome.polling.fetch_url, listed)
+    url = present.url if present else address
+    collections = list(dict.fromkeys((*(present.collections if present else ()), *collections)))
+    member = member or (present.member if present and present.submitted else "")
+    put_sources(site, [{"url": url, "name": name, "member": member, "collections": collections}])
+    site = reconcile(load_site(site.root, site), reporter)
+    _welcome_back(site, url)
+    if outcome and not present:
+        source = _stored(url)
+        with writing():
+            [changes] = store_outcomes(site, [replace(outcome, source=source)])
+            finish_polls(site, reporter, [source.id])
+            events.record(EventKind.SOURCE_ADDED, [source.id])
+        if changes.replaced:
+            reporter.notice(same_blog(source, changes.replaced))
+    source = _stored(url)
+    posts = (
+        stored.tallies().get(source.id, stored.Tally()).posts if source.polling.read_at else None
+    )
+    return Added(source, present is not None, posts, _advice(source, posts))
+
+
+def _welcome_back(site: Site, url: str) -> None:
+    """Adding a blog by name is the organiser's word that it, and its member, may return."""
+    wanted = next(source for source in site.wanted_sources if source.key == source_key(url))
+    known = at_address(url, stored.all_sources())
+    person = next((one for one in people.members() if one.key == wanted.member), None)
+    subjects = [known.keys if known else (wanted.key, *wanted.former_keys)]
+    if person:
+        subjects.append((person_subject(person.slug),))
+    elif wanted.member:
+        subjects.append(subjects_of_name(wanted.member))
+    departures = decisions.load(Topic.LEFT, Topic.REMOVED)
+    barred = (names for names in subjects if departures.in_force(names, Topic.LEFT, Topic.REMOVED))
+    decide(site, [decisions.new(Topic.REMOVED, names, False, Role.ORGANISER) for names in barred])
+
+
+def _advice(source: Source, posts: int | None) -> list[str]:
+    platform = platform_named(source.blog.platform or recognise("", feed_address(source.url)).name)
+    advice = []
+    if posts and count_teasers(source) == posts:
+        advice.append(
+            "Its feed holds only teasers. `full_text = true` on the source fetches their pages, if "
+            "robots.txt allows; `feedloom import` takes an export, or saved Hackernoon stories."
+        )
+    if platform.name:
+        advice.append(platform.advice or "For its older posts, run `feedloom backfill`.")
+    return advice
+
+
+def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Site:
+    listed = by_address([source for source in stored.all_sources() if source.listed])
+    missing = [address for address in addresses if source_key(address) not in listed]
+    if not missing:
+        return site
+    require_home(site)
+    put_sources(site, [{"url": address} for address in missing])
+    return reconcile(load_site(site.root, site), reporter)
+
+
+def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]:
+    named = [source for source in stored.all_sources() if source.listed or source.in_settings]
+    chosen = {source.key: source for source in (find_source(text, named) for text in texts)}
+    if keys := chosen.keys() & site.entries.keys():
+        require_home(site)
+        drop_sources(site, keys)
+    removals = [
+        decisions.new(
+            Topic.REMOVED, s.keys, True, Role.SETTINGS if s.in_settings else Role.ORGANISER
+        )
+        for s in chosen.values()
+        if s.listed
+    ]
+    decide(site, removals)
+    reconcile(load_site(site.root, site), reporter)
+    reporter.notice("Any posts are kept, and come back if you add their blog again.")
+    return list(chosen.values())
+
+
+def _stored(url: str) -> Source:
+    return find_source(url, stored.all_sources())
+
+
+async def try_out(site: Site, address: str, submitted: bool = False) -> Outcome:
+    """Poll a source that is not stored yet."""
+    source = Source(0, source_key(address), address, submitted=submitted)
+    async with polling(site) as poller, poller.crawler.poll(source, datetime.now(UTC)) as outcome:
+        if outcome is None:
+            raise FeedloomError(f"the server of {redact(address)} asks for a pause; try later")
+        return outcome

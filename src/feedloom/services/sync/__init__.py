@@ -1,0 +1,1 @@
+"""Decides what is due, polls it, and curates what arrives."""

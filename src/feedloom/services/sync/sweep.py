@@ -1,0 +1,150 @@
+"""A sync: polls all the sources that are due at once, and curates what they bring."""
+
+import asyncio
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from feedloom.config.site import Site
+from feedloom.domain.records import Source, SourceState
+from feedloom.services.community.ledger import settle_weeks
+from feedloom.services.locks import exclusively
+from feedloom.services.reporting import Reporter
+from feedloom.services.site.applied import applied_settings
+from feedloom.services.sources.lookup import find_source
+from feedloom.services.sync.curate import curate
+from feedloom.services.sync.poller import Polled, polling
+from feedloom.services.sync.scheduler import bucket_of, due_sources, next_fetch, paused_until
+from feedloom.store import sources as stored
+from feedloom.store.posts.curation import Arrivals
+
+
+@dataclass(frozen=True, slots=True)
+class SyncReport:
+    fetched: int
+    unchanged: int
+    failed: int
+    new: int
+    updated: int
+    sources: int  # that could have been polled
+    failing: list[Source]  # whether or not they were tried this time
+    held: list[Source]
+    moved: list[tuple[Source, str]]
+    replaced: list[tuple[Source, str]]  # Each is with the address that it had.
+    paused: list[tuple[Source, datetime]]
+    next_due: datetime | None
+
+    @property
+    def tried(self) -> int:
+        return self.fetched + self.unchanged + self.failed
+
+    @property
+    def all_failed(self) -> bool:
+        return 0 < self.failed == self.tried
+
+
+def sync(
+    site: Site, reporter: Reporter, only: Sequence[str] = (), force: bool = False
+) -> SyncReport:
+    """It also finishes what a killed command had stored, along with the rest."""
+    # A second sync waits, and then finds little due, rather than asking every server again.
+    with exclusively(site, "sync", reporter):
+        sources = stored.polled_sources()
+        chosen = {find_source(text, sources).id for text in only} or {s.id for s in sources}
+        return _report(site, chosen, _sweep(site, reporter, chosen, force, arrivals=None))
+
+
+def sync_bucket(site: Site, reporter: Reporter, bucket: int) -> SyncReport:
+    """The calling worker holds this bucket's lock."""
+    sources = [source for source in stored.all_sources() if bucket_of(source) == bucket]
+    own = {source.id for source in sources}
+    polls = _sweep(site, reporter, own, force=False, arrivals=own)
+    return _report(site, {source.id for source in sources if source.polled}, polls)
+
+
+def poll_now(site: Site, reporter: Reporter, source_ids: Collection[int]) -> None:
+    """Poll these sources, due or not, without waiting for a sync that is under way."""
+    for polled in _sweep(site, reporter, source_ids, force=True, arrivals=source_ids):
+        if polled.replaced:
+            reporter.notice(same_blog(polled.source, polled.replaced))
+
+
+def same_blog(source: Source, old_address: str) -> str:
+    return f"{source.shown_url} is the blog that was at {old_address}, and keeps its posts."
+
+
+def finish_polls(site: Site, reporter: Reporter, arrivals: Arrivals) -> None:
+    """Every way of polling ends here. A miss is settled by the poll that shows it."""
+    curate(site, reporter, arrivals)
+    settle_weeks(applied_settings(site))
+
+
+def _sweep(
+    site: Site, reporter: Reporter, chosen: Collection[int], force: bool, arrivals: Arrivals
+) -> list[Polled]:
+    now = datetime.now(UTC)
+    due = [source for source in due_sources(site, now, force) if source.id in chosen]
+    with reporter.progress("Fetching sources", len(due)) as advance:
+        polls = asyncio.run(_poll_all(site, reporter, due, now, advance)) if due else []
+    finish_polls(site, reporter, arrivals)
+    return polls
+
+
+async def _poll_all(
+    site: Site,
+    reporter: Reporter,
+    sources: Sequence[Source],
+    now: datetime,
+    advance: Callable[[int], None],
+) -> list[Polled]:
+    async def poll(source: Source) -> Polled | None:
+        polled = await poller.poll(source, now)
+        for problem in polled.problems if polled else ():
+            reporter.notice(problem)
+        advance(1)
+        return polled
+
+    async with polling(site) as poller:
+        with _first_error():
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(poll(source)) for source in sources]
+    return [polled for task in tasks if (polled := task.result())]
+
+
+@contextmanager
+def _first_error() -> Iterator[None]:
+    """When the database fails, every poll fails for the same reason."""
+    try:
+        yield
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport:
+    now = datetime.now(UTC)
+    sources = [source for source in stored.sources_by_id(chosen).values() if source.id in chosen]
+    pauses = stored.pauses()
+    failed = sum(bool(polled.error) for polled in polls)
+    fetched = sum(polled.changed for polled in polls)
+    held = {source.id: source for source in sources if source.state is SourceState.HELD}
+    return SyncReport(
+        fetched=fetched,
+        unchanged=len(polls) - fetched - failed,
+        failed=failed,
+        new=sum(len(polled.new_titles) for polled in polls),
+        updated=sum(polled.updated for polled in polls),
+        sources=len(sources),
+        failing=[
+            source
+            for source in sources
+            if source.polling.failures and (next_fetch(site, source, pauses, now, force=True))
+        ],
+        held=list(held.values()),
+        moved=[(p.source, p.moved_to) for p in polls if p.moved_to and p.source.id not in held],
+        replaced=[(polled.source, polled.replaced) for polled in polls if polled.replaced],
+        paused=[(source, until) for source in sources if (until := paused_until(source, pauses))],
+        next_due=min(
+            filter(None, (next_fetch(site, s, pauses, now) for s in sources)), default=None
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Moves the archive's state into and out of the database."""

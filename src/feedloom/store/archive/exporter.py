@@ -1,0 +1,153 @@
+"""Reads what goes into the archive's state."""
+
+from collections.abc import Sequence, Set
+from dataclasses import fields, replace
+from datetime import datetime
+from sys import intern
+
+from django.db.models import F
+
+from feedloom.config.site import Site
+from feedloom.domain.archived import (
+    ArchivedMember,
+    ArchivedPost,
+    ArchivedSource,
+    Content,
+    PostVersion,
+    Roster,
+)
+from feedloom.domain.decisions import Decision
+from feedloom.domain.digests import digest
+from feedloom.domain.people import Standing
+from feedloom.domain.records import Enclosure, PostState, Source
+from feedloom.domain.secrets import is_private, redact
+from feedloom.store import decisions, markers, models, people, subscriptions, weeks
+from feedloom.store.db import bulk
+from feedloom.store.db.transactions import writing
+from feedloom.store.sources import sources_by_id
+
+CONTENT_FIELDS = tuple(field.name for field in fields(Content))
+COLUMN_FIELDS = tuple(
+    field.name
+    for field in fields(ArchivedPost)
+    if field.name not in ("id", "stamp", "source", "content")
+)
+
+
+def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Roster]:
+    """Take these posts, all that were archived before, and the hidden ones of listed sources."""
+    sources = sources_by_id()
+    rows = (
+        models.Post.objects.exclude(uid="")
+        .exclude(held=True)
+        .values_list(
+            *("id", "uid", "source", "archived", "state", "published", "built_at", "revision"),
+            *("slug", "rank", "story", "page_tried", "abridged"),
+        )
+    )
+    versions, in_use = [], set()
+    for number, uid, source, archived, state, date, built, revision, *rest in bulk.raw_rows(rows):
+        hidden = state == PostState.HIDDEN
+        if archived or number in published or (hidden and sources[source].listed):
+            frozen = not sources[source].listed and number not in published
+            text = "hidden" if hidden else "frozen" if frozen else revision
+            news = digest(sources[source].key, text, built is None, *rest)
+            versions.append(PostVersion(number, uid, intern(str(date.date())), news, frozen))
+            in_use.add(source)
+    kept = [
+        source
+        for source in sorted(sources.values(), key=lambda source: source.key)
+        if source.id in in_use
+        or (source.listed and (source.submitted or source.polling.first_read_at))
+    ]
+    changed_at = dict(subscriptions.listings().values_list("source", "changed_at"))
+    return versions, Roster(
+        sources=tuple(_archived_source(source, changed_at.get(source.id)) for source in kept),
+        members=_archived_members(site, {source.member_id for source in kept}),
+        decisions=public_decisions(),
+    )
+
+
+def public_decisions() -> tuple[Decision, ...]:
+    """Leave out what readers have said of posts that were only ever followed."""
+    made = sorted(decisions.load(), key=lambda decision: (decision.subject, decision.topic))
+    subjects = [decision.subject for decision in made]
+    rows = bulk.rows_where(models.Post, "uid", subjects, "uid, ever_listed")
+    private = {uid for uid, ever_listed in rows if not ever_listed}
+    return tuple(replace(d, reason=None) for d in made if d.subject not in private)
+
+
+def _archived_source(source: Source, changed_at: datetime | None) -> ArchivedSource:
+    polling = source.polling
+    # Where a private feed redirects to may be a secret that nothing marks as one.
+    needs_secret = is_private(source.url) or is_private(polling.fetch_url)
+    return ArchivedSource(
+        key=source.key,
+        former_keys=source.former_keys,
+        # No settings file gives a submitted address again, and it was checked to be public.
+        url=source.url if source.submitted else redact(source.url),
+        fetch_url="" if needs_secret else polling.fetch_url,
+        listed=source.listed,
+        name=source.given_name,
+        member=source.member,
+        blog=source.blog,
+        first_read_at=polling.first_read_at,
+        covered_since=polling.covered_since,
+        slug=source.slug,
+        subscribed=source.in_settings or source.submitted,
+        submitted=source.submitted,
+        collections=source.collections if source.submitted else (),
+        decided_at=changed_at if source.submitted else None,
+    )
+
+
+def _archived_members(site: Site, owners: Set[int | None]) -> tuple[ArchivedMember, ...]:
+    misses = weeks.misses()
+    return tuple(
+        ArchivedMember(
+            name=person.name,
+            slug=person.slug,
+            joined=person.joined,
+            former_keys=person.former_keys,
+            missed=misses[person.id],
+            admitted=person.standing is Standing.ADMITTED,
+            bio=person.bio,
+        )
+        for person in sorted(people.members(), key=lambda person: person.slug)
+        if person.id in owners
+        or person.key in site.wanted_people
+        or person.standing is Standing.ADMITTED
+    )
+
+
+def archived_posts(versions: Sequence[PostVersion]) -> list[ArchivedPost]:
+    digests = {version.id: version.digest for version in versions}
+    posts = []
+    for numbers in bulk.chunks(list(digests)):
+        rows = models.Post.objects.filter(id__in=numbers).annotate(html=F("body__html"))
+        for row in rows.values(
+            "id", "uid", "source__key", "state", *COLUMN_FIELDS, *CONTENT_FIELDS
+        ):
+            content = {name: row[name] for name in CONTENT_FIELDS}
+            content["enclosures"] = tuple(Enclosure(**file) for file in row["enclosures"])
+            posts.append(
+                ArchivedPost(
+                    id=row["uid"],
+                    stamp=digests[row["id"]],
+                    source=row["source__key"],
+                    content=None if row["state"] == PostState.HIDDEN else Content(**content),
+                    **{name: row[name] for name in COLUMN_FIELDS},
+                )
+            )
+    return posts
+
+
+def note_written(versions: Sequence[PostVersion], state_digest: str) -> None:
+    if markers.get(markers.ARCHIVE) == state_digest:
+        return
+    with writing():
+        unarchived = models.Post.objects.filter(archived=False).values_list("id")
+        waiting = {number for (number,) in bulk.raw_rows(unarchived)}
+        rows = [{"id": v.id, "archived": True} for v in versions if v.id in waiting]
+        bulk.update(models.Post, rows)
+        markers.put(markers.ARCHIVE, state_digest)

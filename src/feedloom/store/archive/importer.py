@@ -1,0 +1,152 @@
+"""Imports an archive's state into the database, be that empty or merely behind.
+
+What the archive has was published, so its ids, slugs and dates stand. Of two texts or two
+decisions, the later one does. Nothing in the database is deleted, unless its author has left.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from feedloom.domain.archived import ArchivedPost, Content, Roster
+from feedloom.domain.decisions import Decisions, Topic, person_subject
+from feedloom.domain.events import EventKind
+from feedloom.domain.identity import identify
+from feedloom.domain.people import member_key
+from feedloom.domain.records import Keys
+from feedloom.store import decisions, enforcement, events, markers, models
+from feedloom.store.archive.exporter import COLUMN_FIELDS, CONTENT_FIELDS
+from feedloom.store.archive.roster import import_members, import_sources
+from feedloom.store.db import bulk
+from feedloom.store.db.transactions import writing
+from feedloom.store.posts.originals import Text, replace_texts
+from feedloom.store.posts.queries import known_posts
+from feedloom.store.posts.writer import insert_posts
+from feedloom.store.sources import forget_validators
+
+_NO_CONTENT = Content("", "(hidden post)", "", (), "", "", (), "", False, False, "")
+_FIXED = ("uid", "slug", "published", "first_seen", "dated", "backlog", "rank", "archived", "held")
+
+Batches = Callable[[], Iterable[Sequence[ArchivedPost]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    new_posts: int = 0
+    displaced: frozenset[int] = frozenset()  # These sources have posts that need new slugs.
+
+
+def import_state(state_digest: str, roster: Roster, batches: Batches) -> Imported:
+    """`batches` is read twice."""
+    with writing():
+        enforcement.learn(roster.decisions)
+        roster = _without_the_erased(roster)
+        sources = import_sources(roster.sources, import_members(roster.members))
+
+        def wanted() -> Iterable[list[ArchivedPost]]:
+            return ([post for post in posts if post.source in sources] for posts in batches())
+
+        numbers, displaced = _pair_up(wanted, sources) if models.Post.objects.exists() else ({}, [])
+        added = 0
+        for posts in wanted():
+            new = [_row(post, sources) for post in posts if post.id not in numbers]
+            insert_posts(new)
+            added += len(new)
+            for some in bulk.chunks([post for post in posts if post.id in numbers]):
+                _merge({numbers[post.id]: post for post in some}, sources)
+        markers.put(markers.ARCHIVE, state_digest)
+        markers.drop(markers.RECONCILED)  # The settings have yet to be applied to these sources.
+    return Imported(added, frozenset(displaced))
+
+
+def _without_the_erased(roster: Roster) -> Roster:
+    """Leave out those who left after the archive was written. What came after that stays."""
+    ours, theirs = decisions.load(Topic.LEFT), Decisions(roster.decisions)
+
+    def has_left(*names: str) -> bool:
+        here, there = ours.latest(names, Topic.LEFT), theirs.latest(names, Topic.LEFT)
+        return here is not None and (there is None or here.at > there.at)
+
+    gone = {member_key(m.name) for m in roster.members if has_left(person_subject(m.slug))}
+    return replace(
+        roster,
+        members=tuple(m for m in roster.members if member_key(m.name) not in gone),
+        sources=tuple(
+            source
+            for source in roster.sources
+            if not (member_key(source.member) in gone or has_left(source.key, *source.former_keys))
+        ),
+    )
+
+
+def _pair_up(batches: Batches, sources: Mapping[str, int]) -> tuple[dict[str, int], list[int]]:
+    """Find the row of each archived post: by id, or else as a feed's item would be matched.
+
+    A post that only this database knew gives up its slug. Its source is returned too.
+    """
+    rows = dict(models.Post.objects.exclude(uid="").values_list("uid", "id"))
+    numbers = {}
+    slugs = {}
+    strangers: dict[int, dict[Keys, str]] = defaultdict(dict)
+    for posts in batches():
+        for post in posts:
+            slugs[post.slug] = post.id
+            if post.id in rows:
+                numbers[post.id] = rows[post.id]
+            else:
+                strangers[sources[post.source]][post.keys] = post.id
+    paired = set(numbers.values())
+    for source, ids in strangers.items():
+        unpaired = [post for post in known_posts([source])[source] if post.id not in paired]
+        numbers |= {ids[keys]: post.id for keys, post in identify(ids, unpaired).items() if post}
+    displaced = {
+        number: source
+        for number, slug, source in models.Post.objects.values_list("id", "slug", "source")
+        if slug in slugs and numbers.get(slugs[slug]) != number
+    }
+    bulk.update(
+        models.Post, [{"id": n, "slug": None, "uid": "", "pending": True} for n in displaced]
+    )
+    return numbers, list(displaced.values())
+
+
+def _row(post: ArchivedPost, sources: Mapping[str, int]) -> tuple[dict[str, Any], Text]:
+    content = post.content or _NO_CONTENT
+    row = {
+        **{name: getattr(post, name) for name in COLUMN_FIELDS},
+        **{name: getattr(content, name) for name in CONTENT_FIELDS if name != "html"},
+        "uid": post.id,
+        "source_id": sources[post.source],
+        "digest": post.id,  # It matches no entry of a feed, so the next one is read in full.
+        "ever_listed": True,
+        "archived": True,
+        "held": False,
+    }
+    return row, Text(content.html, post.words)
+
+
+def _merge(posts: Mapping[int, ArchivedPost], sources: Mapping[str, int]) -> None:
+    names = (*_FIXED, "id", "story", "built_at", "revision", "updated")
+    for ours in models.Post.objects.filter(id__in=list(posts)).values(*names):
+        theirs, text = _row(posts[ours["id"]], sources)
+        changes = {name: theirs[name] for name in _FIXED}
+        changes |= {name: theirs[name] for name in ("story", "built_at") if theirs[name]}
+        differs = theirs["revision"] not in ("", ours["revision"])
+        if differs and ours["revision"] and _seen(ours) >= _seen(theirs):
+            changes["updated"] = _seen(ours)  # `first_seen` is about to stop telling this.
+        elif differs:
+            replace_texts({ours["id"]: text})
+            changes = theirs | {"search_row": None} | changes
+            forget_validators(theirs["source_id"])  # They cover the text that is now replaced.
+            events.record(EventKind.POST_EDITED, [ours["id"]])
+        if any(name not in ours or ours[name] != value for name, value in changes.items()):
+            rest = {"id": ours["id"], "ever_listed": True, "pending": True}
+            bulk.update(models.Post, [changes | rest])
+
+
+def _seen(row: Mapping[str, Any]) -> datetime:
+    """Return when this text was read from the feed."""
+    seen: datetime = max(row["updated"], row["first_seen"])
+    return seen

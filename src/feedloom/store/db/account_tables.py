@@ -1,0 +1,34 @@
+"""django-allauth's tables, which a site gets when it is first served."""
+
+from django.apps import AppConfig
+from django.db import connections
+
+ADDRESSES = "account_emailaddress"
+
+
+class AccountTables(AppConfig):
+    """Its migrations without its code, which would slow every command."""
+
+    name = "allauth.account"
+
+    def import_models(self) -> None:
+        self.models = {}
+
+
+def exist(alias: str = "default") -> bool:
+    return ADDRESSES in connections[alias].introspection.table_names()
+
+
+def confirmed_addresses() -> dict[int, str]:
+    """Return the e-mail addresses whose owners have confirmed them, by the person's id."""
+    if not exist():
+        return {}
+    with connections["default"].cursor() as cursor:
+        cursor.execute(f"SELECT user_id, email FROM {ADDRESSES} WHERE verified")
+        return dict(cursor.fetchall())
+
+
+def forget_addresses(member: int) -> None:
+    if exist():
+        with connections["default"].cursor() as cursor:
+            cursor.execute(f"DELETE FROM {ADDRESSES} WHERE user_id = %s", [member])

@@ -1,0 +1,74 @@
+"""The one way that a published post is deleted: its author leaves.
+
+Tombstones stay. By them the outputs, which keep posts that a database merely lacks, know that these
+must go, and an older archive, backup or settings file does not bring them back.
+"""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from django.db.models import Q
+
+from feedloom.domain.decisions import Decision, Decisions, Role, Topic, page_subject, person_subject
+from feedloom.store import decisions, models
+from feedloom.store.db import account_tables, bulk
+from feedloom.store.people import members
+from feedloom.store.posts.search import clear_index
+from feedloom.store.sources import all_sources
+
+
+def erase(news: Decisions) -> None:
+    """Delete the members and sources that have left by these decisions, with their posts."""
+    left = {
+        person.id: decision
+        for person in members()
+        if (decision := news.latest([person_subject(person.slug)], Topic.LEFT))
+    }
+    for source in all_sources():
+        own = news.latest(source.keys, Topic.LEFT)
+        if decision := own or left.get(source.member_id or 0):
+            # This database may know of a blog or an address that the decision's maker did not.
+            decisions.save(
+                Decision(Topic.LEFT, key, True, decision.by, decision.at) for key in source.keys
+            )
+            _erase_source(source.id, decision.at)
+    erase_people(left)
+
+
+def erase_people(ids: Collection[int]) -> None:
+    for number in ids:
+        account_tables.forget_addresses(number)
+    models.Member.objects.filter(id__in=ids).delete()
+
+
+def delete_posts(condition: Q) -> int:
+    """Their copies are judged again. Returns how many were deleted."""
+    posts = models.Post.objects.filter(condition)
+    stories = posts.exclude(story=None).values("story")
+    models.Post.objects.filter(story__in=stories).update(pending=True)
+    if numbers := list(posts.values_list("id", flat=True)):
+        clear_index()
+    for some in bulk.chunks(numbers):
+        models.Post.objects.filter(id__in=some).delete()
+    return len(numbers)
+
+
+def _erase_source(number: int, at: datetime) -> None:
+    posts = models.Post.objects.filter(source=number).exclude(uid="")
+    decisions.save(
+        Decision(Topic.ERASED, name, True, Role.FEEDLOOM, at)
+        for uid, slug in posts.values_list("uid", "slug")
+        for name in (uid, page_subject(slug or ""))
+    )
+    delete_posts(Q(source=number))
+    models.Source.objects.filter(id=number).delete()
+
+
+def forget_decisions_of_the_erased() -> None:
+    """Their tags and excuses say something about them. That a post was hidden does not."""
+    tombstones = decisions.load(Topic.LEFT, Topic.ERASED)
+    for decision in decisions.load(Topic.TAGS, Topic.EXCUSED) if tombstones else ():
+        owner = decision.subject.partition("/")[0]
+        erased = tombstones.latest([owner], Topic.LEFT, Topic.ERASED)
+        if erased and erased.at > decision.at:
+            models.Decision.objects.filter(topic=decision.topic, subject=decision.subject).delete()

@@ -1,0 +1,28 @@
+"""The event log. An event is written in the transaction of its change, so both last or neither.
+
+There is one writer at a time, so events become visible in the order of their numbers.
+"""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from feedloom.domain.events import EventKind
+from feedloom.store import models
+from feedloom.store.db import bulk
+
+
+def record(kind: EventKind, subjects: Iterable[int | None] = (None,), detail: str = "") -> None:
+    about = {"at": datetime.now(UTC), "kind": kind.value, "detail": detail}
+    bulk.insert(models.Event, [about | {"subject": subject} for subject in subjects])
+
+
+def latest(kinds: Iterable[EventKind]) -> int:
+    """Return the number of the newest event of these kinds, or 0."""
+    numbers = models.Event.objects.order_by("-id").values_list("id", flat=True)
+    return max(numbers.filter(kind=kind).first() or 0 for kind in kinds)
+
+
+def continue_after(number: int) -> None:
+    """Keep the numbers rising when a restored backup has brought an older log."""
+    next_number = max(number, latest(EventKind)) + 1
+    models.Event.objects.create(id=next_number, at=datetime.now(UTC), kind=EventKind.RECONCILED)

@@ -1,0 +1,138 @@
+"""Carries out a plan: brings people, sources and listings into step with the settings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime
+
+from feedloom.config.site import Site
+from feedloom.domain.addresses import feed_address
+from feedloom.domain.decisions import Role, Topic
+from feedloom.domain.digests import digest
+from feedloom.domain.events import EventKind
+from feedloom.domain.people import Person
+from feedloom.domain.plans import Plan, WantedPerson, WantedSource
+from feedloom.domain.records import Source, SubscriptionKind
+from feedloom.domain.secrets import without_credentials
+from feedloom.domain.slugs import free_slug
+from feedloom.store import decisions, events, markers, models, people, sources, subscriptions
+from feedloom.store.db import bulk
+from feedloom.store.merging import merge_people, merge_sources, share_posts
+
+
+def carry_out(plan: Plan, site: Site, now: datetime) -> list[str]:
+    """The caller holds the transaction that made the plan. Returns what was left undone."""
+    owners = _save_people(plan.people, now.astimezone(site.settings.zone).date())
+    _undo_removals(plan)
+    strangers = list(_strangers(plan, owners))
+    steps = [
+        (wanted, [source for source in stored if source not in strangers])
+        for wanted, stored in plan.sources
+    ]
+    ids = _save_sources(steps, owners)
+    labels = {ids[wanted.key]: (wanted.name, wanted.collections) for wanted, _ in plan.sources}
+    subscriptions.subscribe(SubscriptionKind.SETTINGS, labels, now)
+    subscriptions.end(
+        [source.id for source in (*plan.dropped, *strangers) if source.in_settings], now
+    )
+    subscriptions.relist()
+    _apply_policies(site)
+    markers.put(markers.SETTINGS_TEXT, site.text)
+    markers.put(markers.RECONCILED, site.digest)
+    events.record(EventKind.RECONCILED)
+    return [
+        f"`formerly` names {old.shown_url}, but that is {old.member}'s and shares no post with the "
+        "new address, so it is only unlisted."
+        for old in strangers
+    ]
+
+
+def _save_people(steps: Sequence[tuple[WantedPerson, list[Person]]], today: date) -> dict[str, int]:
+    """People outlive their mention in the file, so that they keep their slug and join date."""
+    slugs = people.taken_slugs()
+    ids = {}
+    for wanted, stored in sorted(steps, key=lambda step: step[0].key):
+        if stored:
+            person = merge_people(stored) if len(stored) > 1 else stored[0]
+        else:
+            slugs.add(slug := free_slug(wanted.name, "member", slugs))
+            person = people.create_member(wanted.name, slug, today)
+        if wanted.name != person.name or set(wanted.former_keys) - set(person.former_keys):
+            people.rename(person, wanted.name, wanted.former_keys)
+        if wanted.joined not in (None, person.joined):
+            models.Member.objects.filter(id=person.id).update(joined=wanted.joined)
+        ids[wanted.key] = person.id
+    return ids
+
+
+def _undo_removals(plan: Plan) -> None:
+    """What `remove` took out of the file returns when someone puts it back there."""
+    removals = decisions.load(Topic.REMOVED)
+    returning = [
+        source
+        for _, stored in plan.sources
+        for source in stored
+        if not source.in_settings
+        and (removal := removals.in_force(source.keys, Topic.REMOVED))
+        and removal.by is Role.SETTINGS
+    ]
+    undoings = [decisions.new(Topic.REMOVED, s.keys, False, Role.SETTINGS) for s in returning]
+    decisions.save(decisions.dated_last(undoings))
+
+
+def _save_sources(
+    steps: Sequence[tuple[WantedSource, list[Source]]], owners: Mapping[str, int]
+) -> dict[str, int]:
+    """Return the id of every source, by its key."""
+    new, changed = [], []
+    for wanted, stored in steps:
+        row = {"key": wanted.key, "url": wanted.url, "member_id": owners.get(wanted.member)}
+        if not stored:
+            new.append(row)
+            continue
+        source, *absorbed = stored
+        for old in absorbed:
+            merge_sources(old, source)
+        if absorbed or any(getattr(source, name) != value for name, value in row.items()):
+            former = {key for one in stored for key in one.keys} - {wanted.key}
+            changed.append(row | {"id": source.id, "former_keys": sorted(former)})
+        _follow_address(source, wanted.url)
+    bulk.update(models.Source, changed)
+    bulk.insert(models.Source, new)
+    return dict(models.Source.objects.values_list("key", "id"))
+
+
+def _strangers(plan: Plan, owners: Mapping[str, int]) -> Iterator[Source]:
+    """Two blogs cannot be parted again, so a slip in `formerly` must not make them one."""
+    for wanted, stored in plan.sources:
+        for old in stored[1:] if wanted.member else ():
+            owner = models.Source.objects.get(id=old.id).member_id
+            if owner not in (None, owners[wanted.member]) and not share_posts(stored[0], old):
+                yield old
+
+
+def _follow_address(source: Source, url: str) -> None:
+    polling = source.polling
+    if url != source.url and without_credentials(feed_address(url)) != polling.fetch_url:
+        sources.restart_polling(
+            [source.id], first_read_at=polling.first_read_at, covered_since=polling.covered_since
+        )
+
+
+def _apply_policies(site: Site) -> None:
+    """Reschedule every source, and have the posts of those whose rules changed judged again."""
+    before = {
+        number: {"id": number, "policy": policy, "next_fetch_at": due}
+        for number, policy, due in models.Source.objects.values_list(
+            "id", "policy", "next_fetch_at"
+        )
+    }
+    changed, to_judge = [], []
+    for source in sources.all_sources():
+        rules = site.policy(source.key, source.collections) if source.listed else None
+        policy = digest(source.given_name, source.member, rules)
+        due = sources.next_fetch_at(site, source.key, source.polling)
+        if (row := {"id": source.id, "policy": policy, "next_fetch_at": due}) != before[source.id]:
+            changed.append(row)
+        if policy != before[source.id]["policy"]:
+            to_judge.append(source.id)
+    bulk.update(models.Source, changed)
+    sources.reopen_posts(to_judge)

@@ -1,0 +1,1 @@
+"""Writes, judges, finds and indexes posts."""

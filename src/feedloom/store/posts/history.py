@@ -1,0 +1,85 @@
+"""Stores posts and texts that come from anywhere but the current feed. They are never news."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Q
+
+from feedloom.domain.identity import identify
+from feedloom.domain.records import Blog, Item, PostState, Source
+from feedloom.store import models
+from feedloom.store.db.transactions import writing
+from feedloom.store.posts.queries import known_posts
+from feedloom.store.posts.writer import PostWriter, complete_texts
+from feedloom.store.sources import BLOG_FIELDS, sources_by_id
+
+
+@dataclass(slots=True)
+class Gains:
+    new: int = 0
+    filled: int = 0  # These teasers now have their text.
+    present: int = 0
+
+    def add(self, other: "Gains") -> None:
+        self.new += other.new
+        self.filled += other.filled
+        self.present += other.present
+
+
+def store_history(
+    source: Source, items: Sequence[Item | str], now: datetime, resume_at: str | None = None
+) -> Gains:
+    """A backfill's place, `resume_at`, commits with the posts before it."""
+    by_keys = {item.keys: item for item in reversed(items) if isinstance(item, Item)}
+    with writing():
+        if not (current := sources_by_id([source.id]).get(source.id)):  # Its member has just left.
+            return Gains()
+        stored = known_posts([source.id])[source.id] if by_keys else []
+        matches = identify(reversed(by_keys), stored)
+        new = [by_keys[keys] for keys, post in matches.items() if post is None]
+        writer = PostWriter()
+        for position, item in enumerate(new):
+            writer.add(current, item, position, now, backlog=True)
+        writer.flush()
+        texts = {post.id: by_keys[keys] for keys, post in matches.items() if post}
+        filled = 0 if current.hold else complete_texts(texts, now)
+        if resume_at is not None:
+            models.Source.objects.filter(id=source.id).update(backfill_url=resume_at)
+    return Gains(len(new), filled, len(items) - len(new) - filled)
+
+
+def describe_if_unread(source: Source, blog: Blog) -> None:
+    """An export's word about a blog serves until its feed is read."""
+    with writing():
+        unread = models.Source.objects.filter(id=source.id, first_read_at=None, title="")
+        unread.update(**{name: getattr(blog, name) for name in BLOG_FIELDS})
+
+
+def resume_point(source: Source) -> str:
+    return models.Source.objects.values_list("backfill_url", flat=True).get(id=source.id)
+
+
+def links_of_whole_posts(source: Source) -> set[str]:
+    whole = models.Post.objects.filter(source=source.id, teaser=False).exclude(link_key="")
+    return set(whole.values_list("link_key", flat=True))
+
+
+def count_teasers(source: Source) -> int:
+    return models.Post.objects.filter(source=source.id, teaser=True).count()
+
+
+def pages_to_try(source: Source, most: int) -> list[tuple[int, str]]:
+    """Return the number and link of the newest posts whose text may be cut short."""
+    if not (current := sources_by_id([source.id]).get(source.id)) or current.hold:
+        return []
+    short = models.Post.objects.filter(Q(teaser=True) | Q(in_summary=True), source=source.id)
+    waiting = short.filter(page_tried=False, paid=False).exclude(url="")
+    newest = waiting.exclude(state=PostState.HIDDEN).order_by("-rank")
+    return list(newest.values_list("id", "url")[:most])
+
+
+def note_page(number: int, text: Item | None, now: datetime) -> int:
+    with writing():
+        models.Post.objects.filter(id=number).update(page_tried=True)
+        return complete_texts({number: text} if text else {}, now)

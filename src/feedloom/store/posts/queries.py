@@ -1,0 +1,206 @@
+"""Finds and reads posts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from itertools import islice
+from operator import attrgetter
+from sys import intern
+from typing import Any
+
+import msgspec
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+
+from feedloom.domain.digests import digest
+from feedloom.domain.html_text import plain_text
+from feedloom.domain.identity import Known
+from feedloom.domain.links import link_key
+from feedloom.domain.records import Enclosure, Keys, Post, PostRef, PostState, Source, post_stamp
+from feedloom.store import models
+from feedloom.store.db.bulk import chunks, raw_rows, reason_in, texts_in
+from feedloom.store.sources import sources_by_id
+
+_BODIES_AT_ONCE = 200
+_KEYS = ("guid_key", "link_key", "title_key", "date_key", "text_key")
+_ENCLOSURES = msgspec.json.Decoder(tuple[Enclosure, ...])
+_RENAMED = {"titled": "title_key", "own_author": "author"}
+_COLUMNS = [_RENAMED.get(name, name) for name in Post._fields]
+_SOURCE, _TAGS, _ADDED_TAGS, _REVISION = map(
+    _COLUMNS.index, ("source", "tags", "added_tags", "revision")
+)
+_CONVERSIONS: list[tuple[int, Callable[[Any], object]]] = [
+    (_COLUMNS.index(name), convert)
+    for names, convert in (
+        ("published updated first_seen", lambda time: datetime.combine(time, time.time(), UTC)),
+        ("tags added_tags collections", texts_in),
+        ("slug story", lambda text: text or ""),
+        ("title_key", bool),
+        ("reason", reason_in),
+        ("enclosures", _ENCLOSURES.decode),
+        ("state", cache(PostState)),
+    )
+    for name in names.split()
+]
+
+
+def newest_first() -> QuerySet[models.Post]:
+    return models.Post.objects.exclude(uid="").order_by("-rank", "uid")
+
+
+def list_posts(*states: PostState, limit: int | None = None) -> list[Post]:
+    """In any of these states; in any at all if none is given."""
+    query = newest_first().filter(state__in=states) if states else newest_first()
+    return as_posts(query[:limit])
+
+
+def all_slugs() -> set[str | None]:
+    return set(models.Post.objects.values_list("slug", flat=True))
+
+
+def states_by_id() -> dict[str, str]:
+    return {
+        uid: intern(state)
+        for uid, state in raw_rows(models.Post.objects.values_list("uid", "state"))
+    }
+
+
+def count_posts(*states: PostState) -> int:
+    return (newest_first().filter(state__in=states) if states else newest_first()).count()
+
+
+def as_posts(
+    query: QuerySet[models.Post], sources: Mapping[int, Source] | None = None
+) -> list[Post]:
+    rows = list(raw_rows(query.values_list(*_COLUMNS)))
+    sources = sources or sources_by_id({row[_SOURCE] for row in rows})
+    return [_post(row, sources) for row in rows]
+
+
+def _post(row: tuple[Any, ...], sources: Mapping[int, Source]) -> Post:
+    """The columns are in the order of the record's fields."""
+    post = list(row)
+    for place, convert in _CONVERSIONS:
+        post[place] = convert(post[place])
+    post[_SOURCE] = sources[row[_SOURCE]]
+    if added := post[_ADDED_TAGS]:
+        post[_TAGS] = tuple(dict.fromkeys(post[_TAGS] + added))
+        post[_REVISION] = _revision(row[_REVISION], row[_ADDED_TAGS])
+    return Post._make(post)
+
+
+def _revision(revision: str, added_tags: str) -> str:
+    return revision if added_tags == "[]" else digest(revision, texts_in(added_tags))
+
+
+def published_refs() -> tuple[list[PostRef], dict[int, Source]]:
+    """Newest first; and every source."""
+    sources = sources_by_id()
+    stamps = {number: source.stamp for number, source in sources.items() if source.listed}
+    query = models.Post.objects.filter(state__in=(PostState.SHOWN, PostState.DUPLICATE))
+    columns = "id uid slug source rank revision teaser state story tags added_tags collections"
+    rows = raw_rows(query.values_list(*columns.split()))
+    refs = [
+        PostRef(
+            *(n, uid, slug, source, rank),
+            post_stamp(uid, slug, rank, _revision(revision, added), teaser, stamps[source]),
+            *(state == "shown", story or "", texts_in(tags, added), texts_in(within)),
+        )
+        for n, uid, slug, source, rank, revision, teaser, state, story, tags, added, within in rows
+        if uid and source in stamps
+    ]
+    refs.sort(key=attrgetter("uid"))
+    refs.sort(key=attrgetter("rank"), reverse=True)
+    return refs, sources
+
+
+def titles() -> dict[int, str]:
+    return dict(raw_rows(models.Post.objects.values_list("id", "title")))
+
+
+def with_html(posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
+    remaining = iter(posts)
+    while some := list(islice(remaining, _BODIES_AT_ONCE)):
+        bodies = models.Body.objects.filter(post__in=[post.id for post in some])
+        html = dict(raw_rows(bodies.values_list("post", "html")))
+        yield from ((post, html.get(post.id, "")) for post in some)  # unless erased meanwhile
+
+
+def posts_numbered(
+    numbers: Sequence[int], sources: Mapping[int, Source] | None = None
+) -> list[Post]:
+    """In the order given."""
+    found = {
+        post.id: post
+        for some in chunks(numbers)
+        for post in as_posts(models.Post.objects.filter(id__in=some), sources)
+    }
+    return [found[number] for number in numbers if number in found]
+
+
+def posts_at(link: str) -> list[Post]:
+    """Those that have this link, or else had it."""
+    key = link_key(link)
+    if current := as_posts(newest_first().filter(link_key=key)):
+        return current
+    relinked = newest_first().exclude(former_links=[]).values_list("id", "former_links")
+    return posts_numbered([number for number, links in relinked if key in links])
+
+
+def posts_named(name: str) -> list[Post]:
+    """By slug, or else by id or the start of one."""
+    by_slug = as_posts(newest_first().filter(slug=name))
+    if by_slug or not re.fullmatch("[0-9a-f]{4,16}", name):
+        return by_slug
+    return as_posts(newest_first().filter(uid__startswith=name))
+
+
+def story_of(post: Post) -> list[Post]:
+    return as_posts(newest_first().filter(story=post.story)) if post.story else [post]
+
+
+def latest_links() -> dict[int, str]:
+    """The link of each source's newest post."""
+    newest = models.Post.objects.filter(source=OuterRef("id")).order_by("-rank").values("url")[:1]
+    return {n: url for n, url in models.Source.objects.values_list("id", Subquery(newest)) if url}
+
+
+def posts_by(member: int | None, skip: int = 0, count: int | None = None) -> list[Post]:
+    """With no member, those of all listed sources."""
+    whose = Q(source__member=member) if member else Q(source__listed=True)
+    return as_posts(newest_first().filter(whose)[skip : count and skip + count])
+
+
+def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
+    """Return what identifies each post of these sources, by source and oldest first."""
+    known: dict[int, list[Known]] = defaultdict(list)
+    rows = models.Post.objects.filter(source__in=source_ids).order_by("id")
+    for source, number, guids, links, entry, words, abridged, held, *keys in rows.values_list(
+        *("source", "id", "former_guids", "former_links", "digest", "words", "abridged", "held"),
+        *_KEYS,
+    ):
+        former, in_feed = (tuple(guids), tuple(links)), 0 if abridged else words
+        known[source].append(Known(number, Keys(*keys), *former, entry, in_feed, held))
+    return known
+
+
+def keys_of(post: Post) -> Keys:
+    return Keys(*models.Post.objects.values_list(*_KEYS).get(id=post.id))
+
+
+def release_held(posts: Sequence[Post]) -> None:
+    for numbers in chunks([post.id for post in posts]):
+        models.Post.objects.filter(id__in=numbers).update(held=False, pending=True)
+
+
+def is_abridged(post: Post) -> bool:
+    return models.Post.objects.filter(id=post.id, abridged=True).exists()
+
+
+def html_of(number: int) -> str:
+    return models.Body.objects.values_list("html", flat=True).get(post=number)
+
+
+def text_of(number: int) -> str:
+    return " ".join(plain_text(html_of(number)).split())

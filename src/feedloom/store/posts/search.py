@@ -1,0 +1,97 @@
+"""Full-text search: FTS5 on SQLite, a tsvector on PostgreSQL.
+
+Indexing would double the time of a sync, so the index is caught up when it is needed. It keeps no
+text, and FTS5 cannot take out a row without its text. So an edited post gets a new row, and the
+index is made anew once most rows are stale.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import Any
+
+from django.db import connection
+
+from feedloom.domain.html_text import plain_text
+from feedloom.domain.searching import Term, index_words
+from feedloom.store import models
+from feedloom.store.db import bulk
+from feedloom.store.db.connection import is_postgres
+from feedloom.store.db.transactions import writing
+
+_ROWS_IN_A_STATEMENT = 800
+_MOST_CHARACTERS = 200_000  # a tsvector holds a megabyte
+
+_INSERT = {
+    "sqlite": "INSERT INTO post_words (rowid, title, text) VALUES ",
+    "postgresql": "INSERT INTO post_words VALUES ",
+}
+_ROW = {
+    "sqlite": "(%s, %s, %s)",
+    "postgresql": "(%s, setweight(to_tsvector('simple', %s), 'A') || to_tsvector('simple', %s))",
+}
+_FIND = {
+    "sqlite": """SELECT post.id FROM post_words
+        CROSS JOIN store_post post ON post.search_row = post_words.rowid
+        WHERE post_words MATCH %s ORDER BY bm25(post_words, 10, 1), post.rank DESC""",
+    "postgresql": """SELECT post.id FROM to_tsquery('simple', %s) query, post_words
+        JOIN store_post post ON post.search_row = post_words.rowid
+        WHERE vector @@ query ORDER BY ts_rank(vector, query, 1) DESC, post.rank DESC""",
+}
+
+
+def count_unindexed() -> int:
+    return models.Post.objects.filter(search_row=None).count()
+
+
+def index_some(most: int = 250) -> int:
+    """Returns how many posts were indexed; 0 once there are none left."""
+    if not models.Post.objects.filter(search_row=None).exists():
+        return 0
+    with writing(), connection.cursor() as cursor:
+        cursor.execute("SELECT rowid FROM post_words ORDER BY rowid DESC LIMIT 1")
+        last = (cursor.fetchone() or [0])[0]
+        if last > 2 * models.Post.objects.count():
+            clear_index()
+            last = 0
+        waiting = models.Post.objects.filter(search_row=None)[:most]
+        columns = ("id", "title", "author", "tags", "added_tags", "body__html")
+        posts = list(enumerate(bulk.raw_rows(waiting.values_list(*columns)), start=last + 1))
+        # One statement for many rows frees the interpreter, to find the words of the next ones.
+        with ThreadPoolExecutor(1) as helper:
+            for rows in helper.map(_words_of, bulk.chunks(posts, _ROWS_IN_A_STATEMENT)):
+                values = ", ".join([_ROW[connection.vendor]] * len(rows))
+                cursor.execute(_INSERT[connection.vendor] + values, list(chain(*rows)))
+        bulk.update(models.Post, [{"id": post[0], "search_row": row} for row, post in posts])
+    return len(posts)
+
+
+def _words_of(posts: Sequence[tuple[int, tuple[Any, ...]]]) -> list[tuple[int, str, str]]:
+    rows = []
+    for row, (_, title, author, tags, added_tags, html) in posts:
+        text = (plain_text(html)[:_MOST_CHARACTERS], author, *bulk.texts_in(tags, added_tags))
+        rows.append((row, index_words(title), index_words(" ".join(text))))
+    return rows
+
+
+def clear_index() -> None:
+    with connection.cursor() as cursor:
+        if is_postgres():
+            cursor.execute("DELETE FROM post_words")
+        else:
+            cursor.execute("INSERT INTO post_words (post_words) VALUES ('delete-all')")
+    models.Post.objects.exclude(search_row=None).update(search_row=None)
+
+
+def find(terms: Sequence[Term]) -> list[int]:
+    """The numbers of the posts that hold every term, best first."""
+    if not terms:
+        return []
+    # The words are letters and digits only, so they need no escaping.
+    if is_postgres():
+        query = " & ".join(" <-> ".join(t.words) + ":*" * t.prefix for t in terms)
+    else:
+        query = " ".join('"' + " ".join(t.words) + '"' + "*" * t.prefix for t in terms)
+    with connection.cursor() as cursor:
+        cursor.execute(_FIND[connection.vendor], [query])
+        return [number for (number,) in cursor.fetchall()]

@@ -1,0 +1,183 @@
+"""The one writer of posts. Polls, backfills, imports and full texts all come through here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import F, Max
+
+from feedloom.domain.dating import believable_until, date_post
+from feedloom.domain.edits import Stored, edited, replaces, revision, turns_to_summaries
+from feedloom.domain.events import EventKind
+from feedloom.domain.identity import Known
+from feedloom.domain.records import Enclosure, Item, Source
+from feedloom.domain.stories import title_keys
+from feedloom.store import events, models
+from feedloom.store.db import bulk
+from feedloom.store.posts import originals
+from feedloom.store.posts.originals import Text
+
+Row = dict[str, Any]
+_STORED = [part.name for part in fields(Stored)]
+_OF_THE_TEXT = ("canonical_url", "image", "enclosures", "excerpt", "words", "teaser", "in_summary")
+
+
+@dataclass(slots=True)
+class Changes:
+    """What one delivery of items did to one source."""
+
+    new: list[str]  # These are the titles.
+    updated: int = 0
+    replaced: str = ""  # This is the address of the blog that the source turned out to be.
+
+
+class Edit(NamedTuple):
+    post: Known
+    item: Item
+
+
+class PostWriter:
+    """Gathers new posts, so that those of many sources are inserted together by `flush`."""
+
+    def __init__(self) -> None:
+        self._new: list[tuple[Row, Text]] = []
+
+    def add(self, source: Source, item: Item, position: int, now: datetime, backlog: bool) -> None:
+        """Whichever way a post comes in, it waits if its source is held."""
+        dating = date_post(item.date, position, now, backlog, believable_until(source.polling, now))
+        row = _columns(item, (), ()) | {
+            "source_id": source.id,
+            "published": dating.published,
+            "updated": dating.published,
+            "first_seen": now,
+            "dated": dating.dated,
+            "backlog": backlog,
+            "rank": dating.rank,
+            "held": source.hold is not None,
+        }
+        self._new.append((row, _text(item)))
+
+    def flush(self) -> None:
+        insert_posts(self._new)
+        self._new = []
+
+
+def insert_posts(posts: Sequence[tuple[Row, Text]]) -> None:
+    """Each row needs a digest that no other of these rows of its source has."""
+    if posts:
+        texts = {(row["source_id"], row["digest"]): text for row, text in posts}
+        last = models.Post.objects.aggregate(last=Max("id"))["last"] or 0
+        bulk.insert(models.Post, [row for row, _ in posts])
+        inserted = models.Post.objects.filter(id__gt=last).values_list("id", "source", "digest")
+        originals.insert_texts({number: texts[source, key] for number, source, key in inserted})
+
+
+def edit_posts(edits: Sequence[Edit], other_texts: Sequence[int], now: datetime) -> int:
+    """Apply one feed's edits, and return how many changed what a reader sees.
+
+    `other_texts` are the word counts of the feed's other items.
+    """
+    before = _stored([edit.post.id for edit in edits])
+    pairs = [(_as_stored(before[edit.post.id]), edit.item) for edit in edits]
+    summaries = turns_to_summaries(pairs, other_texts)
+    rows, texts, changed = [], {}, []
+    for (post, item), (old, _) in zip(edits, pairs, strict=True):
+        best, was = edited(old, item, summaries), before[post.id]
+        row = _columns(best, *post.former_keys(best.keys))
+        if row["revision"] == was["revision"]:
+            row |= {"updated": was["updated"], "search_row": was["search_row"]}
+        else:
+            row |= {"updated": now, "search_row": None}
+            changed += [post.id] * bool(was["revision"])  # A hidden text's return is no edit.
+        if best.original:
+            texts[post.id] = _text(best)
+        abridged = bool(item.html) and best.html != item.html
+        rows.append(row | {"id": post.id, "abridged": abridged, "pending": True})
+    originals.replace_texts(texts)
+    bulk.update(models.Post, rows)
+    events.record(EventKind.POST_EDITED, changed)
+    return len(changed)
+
+
+def complete_texts(texts: Mapping[int, Item], now: datetime) -> int:
+    """Give these posts those of the texts that are fuller than their own. Returns how many."""
+    rows = _stored(list(texts))
+    fuller = {
+        number: texts[number]
+        for number, row in rows.items()
+        if row["revision"] and replaces(texts[number], _as_stored(row))
+    }
+    set_texts(fuller, now, abridged=True)
+    return len(fuller)
+
+
+def set_texts(texts: Mapping[int, Item], now: datetime, abridged: bool) -> None:
+    """All but the text stays the feed's, so that the feed's next item is no edit."""
+    rows = []
+    for number, row in _stored(list(texts)).items():
+        item = replace(
+            texts[number],
+            **{name: row[name] for name in ("title", "url", "author", "language")},
+            tags=tuple(row["tags"]),
+            enclosures=tuple(Enclosure(**f) for f in row["enclosures"] if not texts[number].paid),
+            canonical_url=row["canonical_url"] or texts[number].canonical_url,
+            image=row["image"] or texts[number].image,
+        )
+        rows.append(
+            {name: getattr(item, name) for name in (*_OF_THE_TEXT, "paid")}
+            | {"id": number, "text_key": item.keys.text, "revision": revision(item)}
+            | {"updated": now, "abridged": abridged, "search_row": None, "pending": True}
+        )
+    originals.replace_texts({number: _text(item) for number, item in texts.items()})
+    bulk.update(models.Post, rows)
+    events.record(EventKind.POST_EDITED, texts)
+
+
+def _stored(numbers: Sequence[int]) -> dict[int, Row]:
+    others = ("id", "revision", "updated", "search_row", "author", "tags", "language", "enclosures")
+    return {
+        row["id"]: dict(row)
+        for some in bulk.chunks(numbers)
+        for row in models.Post.objects.filter(id__in=some)
+        .annotate(html=F("body__html"))
+        .values(*others, *_STORED)
+    }
+
+
+def _as_stored(row: Row) -> Stored:
+    return Stored(*(row[name] for name in _STORED))
+
+
+def _text(item: Item) -> Text:
+    return Text(item.html, item.words, item.original, item.cleaner)
+
+
+def _columns(item: Item, former_guids: tuple[str, ...], former_links: tuple[str, ...]) -> Row:
+    title_hash, stem_hash = title_keys(item.title)
+    return {
+        "title": item.title,
+        "url": item.url,
+        "canonical_url": item.canonical_url,
+        "author": item.author,
+        "tags": item.tags,
+        "language": item.language,
+        "image": item.image,
+        "enclosures": item.enclosures,
+        "excerpt": item.excerpt,
+        "words": item.words,
+        "in_summary": item.in_summary,
+        "teaser": item.teaser,
+        "paid": item.paid,
+        "revision": revision(item),
+        "digest": item.digest,
+        "guid_key": item.keys.guid,
+        "link_key": item.keys.link,
+        "title_key": item.keys.title,
+        "date_key": item.keys.date,
+        "text_key": item.keys.text,
+        "former_guids": former_guids,
+        "former_links": former_links,
+        "title_hash": title_hash,
+        "stem_hash": stem_hash or None,
+    }
