@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from feedloom.domain.addresses import normalise_address, source_key
 from feedloom.domain.links import link_key, web_link
-from feedloom.domain.secrets import confidences, redact, substitute
+from feedloom.domain.secrets import redact, secret_masks, substitute
 
 
 @pytest.mark.parametrize(
@@ -110,6 +110,6 @@ def test_a_secret_is_blanked_where_a_feed_repeats_it_inside_another_link():
     )
     text = "letters ?u=" + quote("https://a.example/a%2Bb/c?key=letters", safe="")
     assert (
-        substitute(text, confidences(url, secrets))
+        substitute(text, secret_masks(url, secrets))
         == "letters ?u=https%3A%2F%2Fa.example%2F***%3Fkey=***"
     )

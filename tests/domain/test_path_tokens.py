@@ -7,7 +7,7 @@ from feedloom.domain.addresses import source_key
 from feedloom.domain.decisions import Decisions
 from feedloom.domain.plans import WantedSource, make_plan
 from feedloom.domain.records import Source
-from feedloom.domain.secrets import confidences, is_private, mask_renewable, redact, substitute
+from feedloom.domain.secrets import is_private, mask_renewable, redact, secret_masks, substitute
 
 HEX = "9f86d081884c7d659a2feaa0c55ad015"
 UUID = "3b241101-e2bb-4255-8caf-4136c566a962"
@@ -53,7 +53,7 @@ def test_a_long_random_token_in_a_path_is_a_secret(address, shown):
 )
 def test_a_public_address_is_left_alone(address):
     assert not is_private(address)
-    assert confidences(address, {}) == {}
+    assert secret_masks(address, {}) == {}
 
 
 def test_the_name_of_a_secret_is_no_token():
@@ -77,7 +77,7 @@ def test_nearly_every_random_token_is_recognised(alphabet):
 
 
 def test_a_token_is_masked_where_the_feed_repeats_it_without_its_prefix():
-    hidden = confidences(f"https://a.example/feed-{HEX}.xml", {})
+    hidden = secret_masks(f"https://a.example/feed-{HEX}.xml", {})
     assert substitute(f"/audio/{HEX}/1.mp3", hidden) == "/audio/***/1.mp3"
 
 

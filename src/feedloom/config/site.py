@@ -21,7 +21,7 @@ from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import member_key
 from feedloom.domain.plans import WantedPerson, WantedSource
 from feedloom.domain.records import Source
-from feedloom.domain.secrets import disguises
+from feedloom.domain.secrets import secret_placeholders
 from feedloom.domain.text import one_line
 
 SETTINGS_FILE = "feedloom.toml"
@@ -131,7 +131,7 @@ class Site:
 
     def conditions(self, source: Source) -> str:
         """A digest of the settings that can make a poll of this source fail."""
-        secrets = disguises(source.url, self.environment.secrets)
+        secrets = secret_placeholders(source.url, self.environment.secrets)
         networks = self.allowed_networks(source.submitted)
         return digest(source.url, secrets, networks, self.settings.fetch.timeout)
 

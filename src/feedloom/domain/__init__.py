@@ -1,1 +1,1 @@
-"""Records and decisions: standard library only, no I/O, the time passed in."""
+"""Records and rules. They use only the standard library, do no I/O, and are given the time."""

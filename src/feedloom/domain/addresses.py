@@ -14,7 +14,7 @@ _HOST = re.compile(r"[^\s!-,/:-@\[-^`{-~]+|[0-9a-f:.]+")
 
 
 def normalise_address(typed: str) -> str:
-    """The URL that a typed address stands for. Raises ValueError if there is none."""
+    """Return the URL that a typed address stands for, or raise ValueError."""
     text = re.sub("(?i)^feed:(//)?", "", typed.strip().strip("<>").strip())
     if not re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*://", text):
         text = "https://" + text.removeprefix("//")
@@ -37,14 +37,14 @@ def normalise_address(typed: str) -> str:
 
 
 def _no_address(typed: str, advice: str) -> ValueError:
-    # A password with a slash in it hides from `redact`, and is one reason to end up here.
+    # `redact` misses a password that has a slash in it, and such a password can cause this error.
     shown = re.sub(r"[^/\s]*:(?!//).*@", "", redact(typed.strip())[:300])
     return ValueError(f"{shown!r} is not a web address{advice}")
 
 
 @lru_cache(maxsize=100_000)
 def feed_address(typed: str) -> str:
-    """Where to start for a source: at its feed, if it is a platform's handle or profile."""
+    """Return the URL to request first. A platform's handle or profile page leads to its feed."""
     if feed := feed_of_handle(typed):
         return feed
     url = normalise_address(typed)
@@ -53,6 +53,6 @@ def feed_address(typed: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def source_key(address: str) -> str:
-    """Equal for the spellings of one address. A new password makes no new source."""
+    """Return a digest that is the same for every spelling of an address, whatever its password."""
     url = feed_address(address).partition("#")[0]
     return digest(urlsplit(url).username or "", link_key(without_credentials(url)))

@@ -1,4 +1,4 @@
-"""What the archive keeps for a site to carry on from. These fields are its stored format."""
+"""The records of the archive's state. Their fields are its stored format."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -26,9 +26,9 @@ class Content:
 @dataclass(frozen=True, slots=True)
 class ArchivedPost:
     id: str
-    stamp: str  # a digest of what is news; keys that drift are not
+    stamp: str  # The line is rewritten when this changes. It leaves out keys, which may drift.
     slug: str
-    source: str  # its key
+    source: str  # This is the source's key.
     published: datetime
     first_seen: datetime
     updated: datetime
@@ -50,7 +50,7 @@ class ArchivedPost:
     stem_hash: str | None
     former_guids: tuple[str, ...]
     former_links: tuple[str, ...]
-    content: Content | None  # None for a hidden post
+    content: Content | None  # A hidden post has none.
     built_at: datetime | None = None
     abridged: bool = False
 
@@ -64,17 +64,17 @@ class PostVersion(NamedTuple):
 
     id: int  # This is the row, in this database only.
     uid: str
-    day: str  # in UTC
-    digest: str
-    frozen: bool  # its source is unlisted: what a reader's follow brings since is not published
+    day: str  # This is the day of publication, in UTC.
+    stamp: str
+    frozen: bool  # Its source is unlisted, so edits that a reader's follow brings are not archived.
 
 
 @dataclass(frozen=True, slots=True)
 class ArchivedSource:
     key: str
     former_keys: tuple[str, ...]
-    url: str  # without secrets
-    fetch_url: str  # empty if it would need them
+    url: str  # Its secrets are masked.
+    fetch_url: str  # It is empty if fetching it takes a secret.
     listed: bool
     name: str
     member: str
@@ -83,7 +83,7 @@ class ArchivedSource:
     covered_since: datetime | None
     slug: str = ""
     subscribed: bool = False  # It is wanted, though a decision may keep it from being listed.
-    submitted: bool = False  # The next two are only of such a source.
+    submitted: bool = False  # Only a submitted source has the next two fields.
     collections: tuple[str, ...] = ()
     decided_at: datetime | None = None
 
@@ -96,7 +96,7 @@ class ArchivedMember:
     former_keys: tuple[str, ...] = ()
     missed: dict[date, datetime] = field(default_factory=dict)  # It says when each was settled.
     admitted: bool = False
-    bio: str | None = None  # their own, not that in the settings
+    bio: str | None = None  # This is the one that they wrote, not the one in the settings.
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ class Collection:
     slug: str
     title: str
     rules: Filter
-    chosen: bool  # by the sources that name it; if not, it draws on all of them
+    chosen: bool  # Some sources name it. If none does, it draws on all of them.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +24,18 @@ class Policy:
     """All that the settings say about the posts of one source."""
 
     filters: tuple[Filter, ...]
-    collections: tuple[Collection, ...]  # those that its posts may be in
+    collections: tuple[Collection, ...]  # The source's posts may be in these.
     general: Filter
 
 
 @dataclass(frozen=True, slots=True)
 class Placing:
-    objection: Reason | None = None  # why the post is filtered out altogether
+    objection: Reason | None = None  # This says why the post is filtered out altogether.
     collections: tuple[str, ...] = (GENERAL,)
-    refusals: tuple[Reason, ...] = ()  # why it is not in the others that it might be in
+    refusals: tuple[Reason, ...] = ()  # These say why other collections did not take it.
 
 
-_UNRULED = Placing()
+_DEFAULT_PLACING = Placing()
 
 
 def collection_slug(name: str) -> str:
@@ -44,14 +44,14 @@ def collection_slug(name: str) -> str:
 
 
 def open_to(names: Iterable[str], collections: Sequence[Collection]) -> tuple[Collection, ...]:
-    """The collections that a source with these names feeds."""
+    """Return the collections that are open to a source which names these."""
     slugs = set(map(collection_slug, names))
     return tuple(c for c in collections if c.slug in slugs or not (c.chosen or c.slug == GENERAL))
 
 
 def place(subject: Subject, policy: Policy) -> Placing:
     if not (policy.filters or policy.collections or policy.general):
-        return _UNRULED
+        return _DEFAULT_PLACING
     if objection := next(
         filter(None, (rules.objection(subject) for rules in policy.filters)), None
     ):

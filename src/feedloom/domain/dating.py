@@ -14,12 +14,16 @@ _SINCE_A_POLL = timedelta(days=30)
 @dataclass(frozen=True, slots=True)
 class Dating:
     published: datetime
-    dated: bool  # by its blog, rather than by when it was first seen
-    rank: int  # lists show the highest first
+    dated: bool  # Its blog gave the date. Otherwise it is when the post was first seen.
+    rank: int  # Lists show the highest rank first.
 
 
 def believable_until(polling: Polling, now: datetime) -> datetime:
-    """If the clock has gone back, every new post would seem to be from the future."""
+    """Return the latest date that a new post can believably have.
+
+    This is normally `now`. If the clock has gone back, every new post would seem to be from the
+    future, so the last poll sets the limit instead.
+    """
     last = max(filter(None, (now, polling.checked_at, polling.first_read_at)))
     return last + _SINCE_A_POLL if last > now + _WRONG_ZONE else now
 
@@ -27,7 +31,11 @@ def believable_until(polling: Polling, now: datetime) -> datetime:
 def date_post(
     stated: datetime | None, position: int, now: datetime, backlog: bool, until: datetime
 ) -> Dating:
-    """`position` is the post's place in its feed; `backlog`, that it was there before we were."""
+    """Choose a new post's date and rank.
+
+    `position` is its place in its feed, and `backlog` says that it was there when the feed was
+    first read. A stated date after `until` is not believed.
+    """
     dated = stated is not None and stated <= until
     published = stated if stated and dated else now.replace(microsecond=0)
     rank = int(published.timestamp()) * limits.ITEMS - position
@@ -38,5 +46,5 @@ def date_post(
 
 
 def timestamp_of(rank: int) -> int:
-    """When the post with this rank was published."""
+    """Return the Unix time at which the post with this rank was published."""
     return -(-(rank + _BELOW_ALL_DATED if rank < 0 else rank) // limits.ITEMS)

@@ -19,8 +19,8 @@ Value = bool | tuple[str, ...]
 
 class Topic(StrEnum):
     # These are said of a post, whose subject is its id.
-    HIDDEN = "hidden"  # by an organiser
-    WITHDRAWN = "withdrawn"  # by its author
+    HIDDEN = "hidden"  # An organiser hid it.
+    WITHDRAWN = "withdrawn"  # Its author hid it.
     APART = "apart"
     TAGS = "tags"
     # These are said of a source, whose subject is its key.
@@ -59,7 +59,7 @@ class Decision:
 
 
 class Decisions:
-    """Finds the latest word on a thing, under any of its names."""
+    """An index that finds the latest decision about a subject, under any of its names."""
 
     def __init__(self, decisions: Iterable[Decision]) -> None:
         self._all = sorted(decisions, key=lambda decision: decision.at)
@@ -94,7 +94,7 @@ def name_subject(key: str) -> str:
 
 
 def subjects_of_name(key: str) -> tuple[str, str]:
-    """Return what a person of this name who has left is remembered by."""
+    """Return the subjects under which the departure of a person with this name is recorded."""
     return name_subject(key), person_subject(slugify(key, "member"))
 
 
@@ -118,7 +118,7 @@ def fingerprints(keys: Keys) -> set[str]:
 
 
 def post_aliases(keys: Keys, source_keys: Iterable[str]) -> tuple[str, ...]:
-    """A database that gave the post another id knows it by its source and its fingerprints."""
+    """Return the names by which a database that gave the post another uid can find it."""
     return (*tuple(source_keys)[:_MOST_SOURCE_KEYS], *sorted(fingerprints(keys)))
 
 

@@ -1,4 +1,4 @@
-"""Short, stable hashes. They are stored, so changing one needs a migration."""
+"""Short, stable digests. They are stored, so changing one needs a migration."""
 
 import hashlib
 

@@ -12,10 +12,10 @@ from feedloom.domain.digests import digest
 from feedloom.domain.records import Item
 from feedloom.domain.text import fold
 
-SHORTEST_OPENING = 30  # characters
+SHORTEST_OPENING = 30  # This counts characters.
 SUMMARY_SHARE = 2 / 3  # A summary has at most this much of a text's words.
-_LONGEST_UNMARKED_OPENING = 100  # words
-_SHORTEST_TEXT = 30  # words; nobody summarises less
+_LONGEST_UNMARKED_OPENING = 100  # This counts words.
+_SHORTEST_TEXT = 30  # Nobody summarises a text of fewer words.
 _TEASER_END = re.compile(r"(…|\.\.\.)(?!.*(…|\.\.\.)).{0,120}$|(?i:continue reading|read more).*$")
 
 
@@ -70,9 +70,9 @@ def turns_to_summaries(edits: Sequence[tuple[Stored, Item]], other_texts: Iterab
 
 
 def edited(old: Stored, item: Item, summaries: bool) -> Item:
-    """An edit brings its own title, link and text. What the feed merely stops giving is kept.
+    """Return the item to store for an edit, keeping what the feed has merely stopped giving.
 
-    `summaries` says that the whole feed has turned to them.
+    `summaries` says that the whole feed has turned to summaries.
     """
     item = replace(item, canonical_url=item.canonical_url or old.canonical_url)
     if old.title_key and not item.keys.title:
@@ -84,7 +84,7 @@ def edited(old: Stored, item: Item, summaries: bool) -> Item:
         item = replace(item, paid=True, enclosures=())
     elif not old.html:
         return item
-    elif item.html and not _stands_in(item, old, summaries):
+    elif item.html and not _is_summary(item, old, summaries):
         # What replaces a whole text is whole too, even if its author lets it end in dots.
         return replace(item, teaser=old.teaser) if item.trails_off else item
     return replace(
@@ -115,7 +115,7 @@ def replaces(item: Item, old: Stored) -> bool:
     return (old.teaser or old.in_summary) and not item.teaser and item.words > enough
 
 
-def _stands_in(item: Item, old: Stored, summaries: bool) -> bool:
+def _is_summary(item: Item, old: Stored, summaries: bool) -> bool:
     """Tell whether a text is a summary of the one that we hold, rather than its new wording."""
     if old.teaser or item.words >= old.words:
         return False

@@ -12,16 +12,17 @@ from feedloom.domain.text import scrub
 @dataclass(slots=True)
 class Entry:
     guid: str = ""
-    link: str = ""  # absolute
+    link: str = ""  # It is absolute.
     canonical: str = ""
-    title: str = ""  # plain text
+    title: str = ""  # It is plain text.
     html: str = ""
-    in_summary: bool = False  # there was no field for a full text; in RSS it may still be one
+    # The entry had no field for a full text. In RSS it may still be whole.
+    in_summary: bool = False
     teaser: bool = False
-    paid: bool = False  # the rest is for subscribers
-    base: str = ""  # for the relative links in `html`
+    paid: bool = False  # The rest of the text is for subscribers.
+    base: str = ""  # The links in `html` are relative to this.
     author: str = ""
-    dates: tuple[str, ...] = ()  # as written, best first
+    dates: tuple[str, ...] = ()  # They are as the feed wrote them, the best first.
     tags: tuple[str, ...] = ()
     language: str = ""
     image: str = ""
@@ -34,9 +35,9 @@ class Document:
     entries: list[Entry]
     ttl_seconds: int = 0
     own_url: str = ""
-    next_url: str = ""  # of the page with older entries
-    complete: bool = False  # it says that there are none
-    cut_off: bool = False  # its end is missing, and perhaps entries with it
+    next_url: str = ""  # This page has older entries.
+    complete: bool = False  # The feed says that there are no older entries.
+    cut_off: bool = False  # Its end is missing, and perhaps some entries with it.
 
 
 def check_count(items: int) -> None:
@@ -45,7 +46,7 @@ def check_count(items: int) -> None:
 
 
 def text_in(holder: object, key: str) -> str:
-    """Of a JSON object, whatever a server has put in its place."""
+    """Return a JSON object's value as text, or '' if the server sent some other shape."""
     value = holder.get(key) if isinstance(holder, dict) else None
     return scrub(str(value)).strip() if isinstance(value, str | int | float) else ""
 

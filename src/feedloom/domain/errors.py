@@ -4,7 +4,7 @@ from feedloom.domain.reasons import Reason, because
 
 
 class FeedloomError(Exception):
-    """Stops a command. The message says what happened, why, and what to do next."""
+    """An error that stops a command. Its message says what happened, why, and what to do next."""
 
 
 class UsageError(FeedloomError):
@@ -15,14 +15,14 @@ class SourceError(FeedloomError):
     """One source could not be read. The others go on."""
 
     def __init__(self, reason: Reason | str, status: int | None = None) -> None:
-        """A poll's failure is stored, so it needs a Reason. A file's problem may be plain text."""
+        """Take a Reason for a poll's failure, which is stored, or plain text for a file's."""
         self.reason = because("other", text=reason) if isinstance(reason, str) else reason
         super().__init__(self.reason)
         self.status = status
 
     @property
     def is_lasting(self) -> bool:
-        """Whether asking again is likely to get the same answer."""
+        """Tell whether asking again is likely to get the same answer."""
         return (
             self.status is not None and 400 <= self.status < 500 and self.status not in (408, 429)
         )

@@ -18,18 +18,21 @@ class PostFlags:
 
 
 def post_decisions(
-    post_id: str, keys: Keys, source_keys: Iterable[str], flags: PostFlags
+    uid: str, keys: Keys, source_keys: Iterable[str], flags: PostFlags
 ) -> Iterator[Decision]:
-    """A flag that is off is a decision too, as it may undo one that another copy has."""
+    """Yield a post's flags as decisions.
+
+    A flag that is off counts too, as it may undo another copy's.
+    """
     if (at := flags.decided_at) is None:
         return
     aliases = post_aliases(keys, source_keys)
     withdrawn = bool(flags.hidden) and flags.by_author
-    yield Decision(Topic.WITHDRAWN, post_id, withdrawn, Role.AUTHOR, at, aliases)
-    yield Decision(Topic.APART, post_id, flags.apart, Role.ORGANISER, at, aliases)
-    yield Decision(Topic.TAGS, post_id, tuple(flags.added_tags), Role.AUTHOR, at, aliases)
+    yield Decision(Topic.WITHDRAWN, uid, withdrawn, Role.AUTHOR, at, aliases)
+    yield Decision(Topic.APART, uid, flags.apart, Role.ORGANISER, at, aliases)
+    yield Decision(Topic.TAGS, uid, tuple(flags.added_tags), Role.AUTHOR, at, aliases)
     if flags.hidden is not None and not withdrawn:
-        yield Decision(Topic.HIDDEN, post_id, flags.hidden, Role.ORGANISER, at, aliases)
+        yield Decision(Topic.HIDDEN, uid, flags.hidden, Role.ORGANISER, at, aliases)
 
 
 def excuse(slug: str, week: date, excused: bool, at: datetime) -> Decision:
@@ -37,10 +40,10 @@ def excuse(slug: str, week: date, excused: bool, at: datetime) -> Decision:
 
 
 def removal(keys: Sequence[str], listed: bool, at: datetime) -> Decision:
-    """This is of a submitted blog, which was last approved or removed then."""
+    """Return the decision for a submitted blog that was last approved or removed at `at`."""
     return Decision(Topic.REMOVED, keys[0], not listed, Role.ORGANISER, at, tuple(keys[1:]))
 
 
 def erasure(name: str, at: datetime) -> Decision:
-    """Format 1 does not say whether a name was a person's, a source's or a post's."""
+    """Return a departure, as format 1 does not say whether a person, source or post was erased."""
     return Decision(Topic.LEFT, name, True, Role.AUTHOR, at)

@@ -34,7 +34,7 @@ def image_links(html: str) -> list[str]:
 
 
 def opening_prose(html: str, text: str) -> str:
-    """The start of `text`, the plain text of `html`, without code, tables and captions."""
+    """Return the opening of `text`, the plain text of `html`, without code, tables or captions."""
     if not _ASIDE.search(html, 0, _OPENING_CHARACTERS):
         return text
     html = _ASIDE.sub(lambda found: "" if found[1] in ("rt", "rp", "sup") else " ", html)

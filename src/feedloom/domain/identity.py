@@ -1,4 +1,4 @@
-"""Which stored post of a source is this item? No single key decides."""
+"""Matches a feed's items with its source's stored posts. No single key decides a match."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from feedloom.domain.records import Keys
 
-_FORMER_KEYS = 8  # some feeds make up new GUIDs for every request
+_FORMER_KEYS = 8  # The number is limited, since some feeds make up new GUIDs for every request.
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +17,7 @@ class Known:
     keys: Keys
     former_guids: tuple[str, ...] = ()
     former_links: tuple[str, ...] = ()
-    digest: str = ""  # This is of the entry that it last came from.
+    digest: str = ""  # This is the digest of the entry that it last came from.
     words_in_feed: int = 0  # It is 0 if the feed is known to give less than we hold.
     held: bool = False
 
@@ -30,7 +30,7 @@ class Known:
         return (self.keys.link, *self.former_links)
 
     def former_keys(self, keys: Keys) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The GUIDs and links to remember once the post has these keys."""
+        """Return the GUIDs and links to remember once the post has these keys."""
 
         def former(old: tuple[str, ...], new: str) -> tuple[str, ...]:
             return tuple(key for key in old if key and key != new)[:_FORMER_KEYS]
@@ -51,17 +51,17 @@ def identify(items: Iterable[Keys], stored: Sequence[Known]) -> dict[Keys, Known
         return found
 
     usable = _without_shared_keys(found)
-    rivals = _Rivals(stored, taken={post.id for post in found.values() if post})
-    for rule in (rivals.by_guid, rivals.by_link, rivals.by_content):
+    candidates = _Candidates(stored, taken={post.id for post in found.values() if post})
+    for rule in (candidates.by_guid, candidates.by_link, candidates.by_content):
         for item in found:
             if found[item] is None and (match := rule(usable[item])):
                 found[item] = match
-                rivals.taken.add(match.id)
+                candidates.taken.add(match.id)
     return found
 
 
 def _without_shared_keys(items: Iterable[Keys]) -> dict[Keys, Keys]:
-    """A GUID or link that different items of one document share is no key."""
+    """Map each item to its keys, without any GUID or link that another item has too."""
     guids = Counter(item.guid for item in items)
     links = Counter(item.link for item in items)
     return {
@@ -74,7 +74,7 @@ def _without_shared_keys(items: Iterable[Keys]) -> dict[Keys, Keys]:
     }
 
 
-class _Rivals:
+class _Candidates:
     """The stored posts, indexed so that matching takes linear time."""
 
     def __init__(self, stored: Sequence[Known], taken: set[int]) -> None:

@@ -1,4 +1,4 @@
-"""Who wrote in which week. An outage is never a miss."""
+"""Works out who wrote in which week. A week in which a blog could not be read is never a miss."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,11 +25,11 @@ class WeekState(StrEnum):
 class Writing:
     """A member's post that is not hidden."""
 
-    story: str  # its own id, if it has no copies
+    story: str  # This is the post's uid if it has no copies.
     published: datetime
     first_seen: datetime
     undated_backlog: bool = False
-    listed: bool = True  # shown or merged; if not, a change of settings may yet make it so
+    listed: bool = True  # It is shown or merged. If not, a change of settings may yet make it so.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class Member:
     joined: date
     bio: str = ""
     rulings: Mapping[date, Ruling] = field(default_factory=dict)
-    id: int = 0  # the row, in this database only
+    id: int = 0  # This is the row, in this database only.
 
 
 class Ledger:
@@ -70,7 +70,7 @@ class Ledger:
         )
         self._excused = {calendar.week_of_day(day + WEEK / 2): yes for _, day, yes in decided}
         counted = set()
-        # In the order seen, so that a copy that turns up later never moves a post to another week.
+        # Posts are counted in the order seen, so a later copy never moves one to another week.
         for writing in sorted(writings, key=lambda w: (w.first_seen, w.published, w.story)):
             if writing.undated_backlog:
                 self._undated_until = writing.first_seen
@@ -110,7 +110,7 @@ class Ledger:
         return WeekState.MISSED if self._ruling(week).missed_at else WeekState.UNKNOWN
 
     def streak(self, week: date) -> int:
-        """Only a miss breaks it."""
+        """Count the weeks with a post since the last miss. Other weeks do not break a streak."""
         run = 0
         for state in map(self.state, weeks_between(self.first_week, min(week, self.this_week))):
             run = 0 if state is WeekState.MISSED else run + (state is WeekState.POSTED)
@@ -121,13 +121,14 @@ class Ledger:
         return any(self.stories(self.this_week - back * WEEK) for back in range(ACTIVE_WEEKS))
 
     def newly_missed(self, live_blogs: Sequence[Polling]) -> list[date]:
-        """The weeks without a post that each blog is now known to cover from start to end."""
+        """Return the weeks without a post that every blog is now known to cover in full."""
         spans = [(blog.covered_since, blog.read_at) for blog in live_blogs]
         known = [(since, until) for since, until in spans if since and until]
         if not known or len(known) < len(spans) or any(until > self._now for _, until in known):
             return []
         since, until = max(since for since, _ in known), min(until for _, until in known)
-        since = max(since, self._undated_until or since)  # such a post may be of any week before
+        # An undated post may belong to any week before it was seen.
+        since = max(since, self._undated_until or since)
         last = min(self._calendar.week_of(until), self.this_week) - WEEK
         return [
             week
@@ -143,16 +144,18 @@ def coverage(
     overlaps: bool,
     read_before: datetime | None,
 ) -> datetime | None:
-    """From when we hold every post of a blog, after reading a feed with these dates.
+    """Return since when we hold every post of a blog, after reading a feed with these dates.
 
-    `overlaps` says that the feed has a post that we held. If not, it may have dropped some unseen.
+    `overlaps` says that the feed has a post that we held. If it has none, it may have dropped some
+    that we never saw.
     """
     if not dates:
         return covered_since
     stated = list(filter(None, dates))
     if not stated:
         return None
-    # By its place, not its date: a pinned or lately edited post says nothing of those between.
+    # The oldest is found by position, since a pinned or edited post's date says nothing of the
+    # rest.
     oldest = stated[0] if stated[-1] == max(stated) else stated[-1]
     joins_on = overlaps or (read_before is not None and oldest <= read_before)
     return min(oldest, covered_since) if covered_since and joins_on else oldest

@@ -27,7 +27,7 @@ _NOT_IN_URLS = re.compile(r'[\x00-\x20\x7f-\x9f"<>\\]')
 
 
 def web_link(reference: str, base: str = "", untracked: bool = True) -> str:
-    """An absolute http(s) link without credentials or tracking parameters; else ''."""
+    """Return an absolute http(s) link without credentials or tracking parameters, or ''."""
     reference = reference.strip()
     if not reference or len(reference) > limits.URL_CHARACTERS:
         return ""
@@ -60,7 +60,7 @@ def _untracked(parameters: str) -> str:
 
 
 def link_key(link: str) -> str:
-    """A `web_link` as it is compared: without scheme, `www.` and last slash."""
+    """Return a `web_link` as it is compared: without its scheme, `www.` and last slash."""
     address, _, fragment = link.partition("://")[2].partition("#")
     address, _, query = address.partition("?")
     host, _, path = address.partition("/")
@@ -72,7 +72,7 @@ def link_key(link: str) -> str:
 
 
 def guid_key(guid: str) -> str:
-    """Many GUIDs are links, and change as links do."""
+    """Return a GUID as it is compared. Many GUIDs are links, and change as links do."""
     return link_key(web_link(guid)) or guid if guid.startswith(("http://", "https://")) else guid
 
 
@@ -81,13 +81,13 @@ def host_of(link: str) -> str:
 
 
 def parameter(url: str, name: str) -> int:
-    """A number in the query; 0 if there is none."""
+    """Return a numeric parameter of the query, or 0 if there is none."""
     found = re.search(rf"[?&]{re.escape(name)}=(\d{{1,9}})", url)
     return int(found[1]) if found else 0
 
 
 def with_parameters(url: str, **values: object) -> str:
-    """The other parameters stay as they are spelled."""
+    """Set these parameters in a URL, and leave the others as they are spelled."""
     address, _, query = url.partition("?")
     kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0] not in values]
     return f"{address}?{'&'.join([*kept, urlencode(values)])}"

@@ -8,7 +8,7 @@ _FASTEST = 1
 
 
 def pack(html: str, base: str) -> bytes:
-    """`base` is the address that the body's links are relative to."""
+    """Compress a body together with `base`, the address that its links are relative to."""
     return zlib.compress(json.dumps({"html": html, "base": base}).encode(), _FASTEST)
 
 

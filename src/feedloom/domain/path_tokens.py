@@ -12,7 +12,8 @@ _HOST_AND_PATH = re.compile(r"(?:[^/?#]*://)?([^/?#]*)([^?#]*)")
 _RUN = re.compile(r"\$\{\w+\}|((?:[A-Za-z0-9_=+-]|%2[BFbf]|%3[Dd])+)|%..")
 _HEX = re.compile(rf"(?i)(?=\d*[a-f])[0-9a-f]{{{_SHORTEST},}}")
 _UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_WORD = re.compile(r"\d*(?:[A-Za-z][a-z]+(?:[A-Z][a-z]+)*\d*)?")  # also CamelCase, and numbers
+# CamelCase and numbers count as words too.
+_WORD = re.compile(r"\d*(?:[A-Za-z][a-z]+(?:[A-Z][a-z]+)*\d*)?")
 # Each match is a place where a text is unlike the names that people make up.
 _ODDITY = re.compile(
     r"""(?<=[a-zA-Z])\d | (?<=\d)[a-zA-Z]           # A letter meets a digit.
@@ -23,7 +24,7 @@ _ODDITY = re.compile(
     """,
     re.VERBOSE,
 )
-_LEAST_ODDITY = 0.25  # for each character
+_LEAST_ODDITY = 0.25  # A token has at least this many oddities per character.
 # These hosts name public feeds by random ids. Their private feeds have other paths or a query.
 _PUBLIC_IDS = re.compile(
     r"""(?:[^/]*@)?(?:[\w-]+\.)*(?:

@@ -40,7 +40,7 @@ class Invitation:
 
 
 @dataclass(frozen=True, slots=True)
-class Glimpse:
+class PreviewPost:
     title: str
     url: str
     published: datetime | None
@@ -53,7 +53,7 @@ class Preview:
     url: str
     fetch_url: str
     blog: Blog
-    latest: tuple[Glimpse, ...]
+    latest: tuple[PreviewPost, ...]
 
     def is_like(self, other: "Preview") -> bool:
         links = {post.url for post in self.latest} & {post.url for post in other.latest}
@@ -79,6 +79,6 @@ def member_key(name: str) -> str:
     return one_line(name).casefold()
 
 
-def look_of(name: str) -> str:
+def lookalike_key(name: str) -> str:
     """Return a form that is equal for names that a reader would take for one."""
     return fold(unaccent(name))

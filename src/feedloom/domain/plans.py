@@ -1,4 +1,4 @@
-"""Which stored person and source is each one that the settings name?
+"""Matches the people and sources that the settings name with the stored ones.
 
 Names and addresses are labels. The plan finds the records behind them, and changes nothing.
 """
@@ -59,9 +59,14 @@ def make_plan(
     sources: Sequence[Source],
     decisions: Decisions,
 ) -> Plan:
-    """The plan leaves out whoever has left, so that an old file cannot bring them back."""
+    """Match the settings with the records.
+
+    Leave out whoever has left, so no old file revives them.
+    """
     sources_of = _match_sources(wanted_sources, sources)
-    people_of = _match_people(wanted_people, people, _heirs(wanted_sources, sources_of, sources))
+    people_of = _match_people(
+        wanted_people, people, _new_owners(wanted_sources, sources_of, sources)
+    )
 
     def has_left(names: Iterable[str]) -> bool:
         return decisions.in_force(names, Topic.LEFT, Topic.REMOVED) is not None
@@ -98,7 +103,10 @@ def aliases(source: Source) -> set[str]:
 def _match_sources(
     wanted: Sequence[WantedSource], stored: Iterable[Source]
 ) -> dict[str, list[Source]]:
-    """A key gets several sources when a move is declared after the new address was synced."""
+    """Return the stored sources for each wanted key.
+
+    A key gets several when a move is declared after the new address was synced.
+    """
     unmatched = {source.key: source for source in stored}
     found = {one.key: [unmatched.pop(one.key)] if one.key in unmatched else [] for one in wanted}
     for one in wanted:
@@ -113,7 +121,7 @@ def _match_sources(
     return found
 
 
-def _heirs(
+def _new_owners(
     wanted: Sequence[WantedSource],
     sources_of: Mapping[str, Sequence[Source]],
     stored: Sequence[Source],

@@ -16,10 +16,10 @@ _MOST_SLACK = timedelta(minutes=30)
 def next_poll(
     polling: Polling, interval: timedelta, conditions: str, now: datetime
 ) -> datetime | None:
-    """When to poll next: `now` or earlier if it is due, None if the feed is gone.
+    """Return when to poll next: `now` or earlier if the source is due, None if it is gone.
 
-    `conditions` stands for the settings that can make a poll fail. Once they have been
-    mended, there is no reason to wait.
+    `conditions` is a digest of the settings that can make a poll fail. Once they have changed, a
+    failing source has no reason to wait.
     """
     if polling.gone:
         return None
@@ -63,7 +63,7 @@ def failed(polling: Polling, error: SourceError, conditions: str, now: datetime)
 
 
 def has_vanished(polling: Polling, error: SourceError) -> bool:
-    """Whether a known feed has answered 404 for so long that it has probably moved."""
+    """Tell whether a known feed has answered 404 for so long that it has probably moved."""
     # No count of 404s survives a fresh checkout, so there the first one has to do.
     lasting = polling.not_found + 1 >= _LASTING_404S or polling.checked_at is None
     return bool(polling.fetch_url) and error.status == HTTPStatus.NOT_FOUND and lasting

@@ -56,9 +56,9 @@ class Keys:
 class Item:
     """One entry of a feed, normalised. It becomes a post, or updates one."""
 
-    digest: str  # of the entry as the feed wrote it
+    digest: str  # This is the digest of the entry as the feed wrote it.
     keys: Keys
-    title: str  # the first words, if the entry has none
+    title: str  # An untitled entry gets its first words.
     url: str
     canonical_url: str
     author: str
@@ -70,9 +70,9 @@ class Item:
     html: str
     excerpt: str
     words: int
-    in_summary: bool  # the text came from a field for summaries
-    teaser: bool  # the text is known to be cut short
-    paid: bool  # the rest is for subscribers
+    in_summary: bool  # The text came from a field for summaries.
+    teaser: bool  # The text is known to be cut short.
+    paid: bool  # The rest of the text is for subscribers.
     trails_off: bool = False  # Nothing but the dots at its end makes it a teaser.
     original: bytes = b""  # This is what `html` was made from; see `domain.originals`.
     cleaner: int = 0  # This is the version of the cleaner that made it.
@@ -93,7 +93,7 @@ class Blog:
 @dataclass(frozen=True, slots=True)
 class Feed:
     blog: Blog
-    # In the feed's order. An entry that is already stored is given by its digest alone.
+    # Items are in the feed's order. An entry that is already stored is given by its digest alone.
     items: tuple[Item | str, ...]
     ttl_seconds: int = 0
     next_url: str = ""
@@ -116,23 +116,23 @@ class Download:
 class Polling:
     """Where a source's feed is, and how asking for it has gone."""
 
-    fetch_url: str = ""  # empty until a feed has been found
-    served_from: str = ""  # the end of the last chain of redirects
-    etag: str = ""  # header bytes, as Latin-1
+    fetch_url: str = ""  # It is empty until a feed has been found.
+    served_from: str = ""  # The last chain of redirects ended here.
+    etag: str = ""  # The header's bytes are kept as Latin-1.
     last_modified: str = ""
     body_digest: str = ""
     ttl_seconds: int = 0
     max_age_seconds: int = 0
-    checked_at: datetime | None = None  # the last poll that came to an end
-    read_at: datetime | None = None  # the last poll that succeeded
+    checked_at: datetime | None = None  # The last poll that finished was made then.
+    read_at: datetime | None = None  # The last successful poll was made then.
     first_read_at: datetime | None = None
-    covered_since: datetime | None = None  # we hold every post from then until `read_at`
+    covered_since: datetime | None = None  # We hold every post from then until `read_at`.
     failures: int = 0
-    not_found: int = 0  # 404s in a row
+    not_found: int = 0  # This counts 404s in a row.
     gone: bool = False
     failing_since: datetime | None = None
     error: Reason | None = None
-    conditions: str = ""  # a digest of the settings under which it last failed
+    conditions: str = ""  # This is a digest of the settings under which it last failed.
 
 
 class SubscriptionKind(StrEnum):
@@ -234,7 +234,8 @@ class Outcome:
     """The result of one poll. `feed` is None if it failed or nothing had changed."""
 
     source: Source
-    started_at: datetime  # of the whole sync: what it finds was all seen at one moment
+    # This is the start of the whole sync, so all its posts are first seen together.
+    started_at: datetime
     polling: Polling
     feed: Feed | None = None
 
@@ -247,15 +248,15 @@ class PostRef(NamedTuple):
     slug: str
     source: int
     rank: int
-    stamp: str  # see `post_stamp`
-    shown: bool  # rather than merged under another
+    stamp: str  # See `post_stamp`.
+    shown: bool  # Otherwise it is merged under another copy.
     story: str
     tags: tuple[str, ...]
     collections: tuple[str, ...]
 
 
 def post_stamp(uid: str, slug: str, rank: int, revision: str, teaser: bool, source: str) -> str:
-    """Changes with anything that an output says of a post. `source` is that one's stamp."""
+    """Digest all that an output says of a post. `source` is the stamp of its source."""
     return digest_bytes(f"{uid} {slug} {rank} {revision} {teaser:d} {source}".encode())
 
 
@@ -274,7 +275,7 @@ class Post(NamedTuple):
     published: datetime
     updated: datetime
     first_seen: datetime
-    dated: bool  # by its blog, rather than by when it was first seen
+    dated: bool  # Its blog gave the date. Otherwise it is when the post was first seen.
     rank: int
     tags: tuple[str, ...]
     language: str
@@ -285,12 +286,12 @@ class Post(NamedTuple):
     in_summary: bool
     teaser: bool
     paid: bool
-    revision: str  # a digest of everything that a reader sees
+    revision: str  # This is a digest of everything that a reader sees.
     state: PostState
     reason: Reason | None
-    collections: tuple[str, ...]  # their slugs
-    story: str  # shared by the copies of one post; empty if it has none
-    added_tags: tuple[str, ...] = ()  # those of `tags` that its member gave it
+    collections: tuple[str, ...]  # These are slugs.
+    story: str  # The copies of one post share this. It is empty if the post has no copies.
+    added_tags: tuple[str, ...] = ()  # Its member added these, and they are in `tags` too.
 
     @property
     def author(self) -> str:

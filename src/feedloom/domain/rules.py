@@ -31,7 +31,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Rule:
-    part: str  # tag, author, title, text or url
+    part: str  # It is "tag", "author", "title", "text" or "url".
     values: tuple[str, ...]
     regex: bool = False
 
@@ -40,7 +40,7 @@ class Rule:
         return [re.compile(value, re.IGNORECASE) for value in self.values]
 
     def match(self, subject: Subject) -> str | None:
-        """The first of this rule's values that the post matches."""
+        """Return the first of this rule's values that the post matches."""
         whole = self.part in ("tag", "author")
         for text in subject.values(self.part):
             if self.regex:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from feedloom.domain.text import IDEOGRAPHS, PLAIN_LETTERS, SOUTHEAST_ASIAN
 
 _SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256)).lower()
-_FOREIGN = re.compile(r"[^\x00-\x7f]+")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\ufe00-\ufe0f]")
 # Korean has spaces, but its words carry their particles.
 UNSPACED_LETTERS = f"{IDEOGRAPHS}{SOUTHEAST_ASIAN}\uac00-\ud7a3"
@@ -29,32 +29,35 @@ class Term:
     """Words that must stand together."""
 
     words: tuple[str, ...]
-    prefix: bool = False  # the last word may go on
+    prefix: bool = False  # The last word matches any ending.
 
 
 def index_words(text: str) -> str:
-    """Words without case, accents or punctuation, between spaces."""
+    """Return the words without case, accents or punctuation, separated by spaces."""
     if "#" in text or "+" in text:
         text = _SHARP.sub("sharp ", _PLUS_PLUS.sub("plusplus ", text))
-    return _without_foreign(text).encode(errors="ignore").translate(_SEPARATORS).decode()
+    return _fold_non_ascii(text).encode(errors="ignore").translate(_SEPARATORS).decode()
 
 
-def _without_foreign(text: str) -> str:
-    """Most texts have a few accents and dashes, quickest replaced one kind at a time."""
+def _fold_non_ascii(text: str) -> str:
+    """Fold the non-ASCII characters.
+
+    Most texts have few kinds, which are quickest replaced one by one.
+    """
     kinds = set(text.encode(errors="ignore").translate(None, _ASCII).decode())
-    if len(kinds) > _FEW_KINDS or not all(_short_run(kind).isascii() for kind in kinds):
-        return _FOREIGN.sub(lambda found: _folded(found[0]), text)
+    if len(kinds) > _FEW_KINDS or not all(_fold_cached(kind).isascii() for kind in kinds):
+        return _NON_ASCII.sub(lambda found: _fold_run(found[0]), text)
     for kind in kinds:
-        text = text.replace(kind, _short_run(kind))
+        text = text.replace(kind, _fold_cached(kind))
     return text
 
 
-def _folded(run: str) -> str:
-    return _short_run(run) if len(run) < 4 else _short_run.__wrapped__(run)
+def _fold_run(run: str) -> str:
+    return _fold_cached(run) if len(run) < 4 else _fold_cached.__wrapped__(run)
 
 
 @lru_cache(maxsize=1024)
-def _short_run(run: str) -> str:
+def _fold_cached(run: str) -> str:
     run = _ACCENTS.sub("", unicodedata.normalize("NFKD", run).casefold())
     run = unicodedata.normalize("NFC", run).translate(PLAIN_LETTERS)
     run = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in run)
@@ -62,23 +65,24 @@ def _short_run(run: str) -> str:
 
 
 def _pairs(run: str) -> list[str]:
-    """Where words have no bounds, every two neighbours are one, and so is the last character."""
+    """Split unspaced text into overlapping pairs of characters, and its last character."""
     return [run[start : start + 2] for start in range(len(run))]
 
 
 def unspaced_pairs(text: str) -> list[str]:
-    """Each once."""
+    """Return the distinct pairs of characters in the parts of a text that have no spaces."""
     return list(dict.fromkeys(pair for run in _UNSPACED.findall(text) for pair in _pairs(run)))
 
 
 def parse_query(text: str) -> list[Term]:
-    """Any text is a query. Quotes hold words together, and a last * matches any ending."""
+    """Parse any text as a query. Quotes hold words together, and a last * matches any ending."""
     terms = []
     for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', text):
         words: list[str] = []
         for word in index_words(quoted or bare).split():
             if len(word) == 1 and _UNSPACED.match(word):
-                # The end of a run, which in a post may go on. Alone, it starts some pair.
+                # This ends a run, which may go on in a post. On its own, it matches the start of a
+                # pair.
                 paired = bool(words) and len(words[-1]) == 2 and words[-1][1] == word
                 terms.append(Term(tuple(words)) if paired else Term((*words, word), prefix=True))
                 words = []
@@ -90,7 +94,7 @@ def parse_query(text: str) -> list[Term]:
 
 
 def snippet(text: str, terms: list[Term]) -> list[tuple[str, bool]]:
-    """A stretch of the text around its first match, in pieces, each marked if it matches."""
+    """Return the text around its first match, in pieces, each with whether it matches."""
     text = " ".join(text.split())
     pieces = re.findall(
         f" |[{IDEOGRAPHS}{SOUTHEAST_ASIAN}]|[^ {IDEOGRAPHS}{SOUTHEAST_ASIAN}]+", text
@@ -99,19 +103,19 @@ def snippet(text: str, terms: list[Term]) -> list[tuple[str, bool]]:
     start = max(first - 12, 0)
     stretch: list[tuple[str, bool]] = [("…", False)] if start else []
     room = _SNIPPET_CHARACTERS
-    for number in range(start, len(pieces)):
+    for index in range(start, len(pieces)):
         if room <= 0:
             return [*stretch, ("…", False)]
-        stretch.append((pieces[number][:_SNIPPET_CHARACTERS], _matches(pieces, number, terms)))
-        room -= len(pieces[number])
+        stretch.append((pieces[index][:_SNIPPET_CHARACTERS], _matches(pieces, index, terms)))
+        room -= len(pieces[index])
     return stretch
 
 
-def _matches(pieces: list[str], number: int, terms: list[Term]) -> bool:
-    if (piece := pieces[number]) == " ":
+def _matches(pieces: list[str], index: int, terms: list[Term]) -> bool:
+    if (piece := pieces[index]) == " ":
         return False
     if len(piece) == 1 and _UNSPACED.match(piece):
-        around = "".join(pieces[max(number - 1, 0) : number + 2])
+        around = "".join(pieces[max(index - 1, 0) : index + 2])
         return any(piece in word and word in around for term in terms for word in term.words)
     words = f" {' '.join(index_words(piece).split())} "
     return any(

@@ -40,7 +40,7 @@ def mask_renewable(address: str) -> str:
     """
     if "@" not in address and "=" not in address:
         return str(address)
-    if re.fullmatch(r"[\w.]+: ?@?[\w.-]*", address):  # a handle
+    if re.fullmatch(r"[\w.]+: ?@?[\w.-]*", address):  # A handle has no secrets.
         return address
     if "://" not in address:
         return mask_renewable("://" + address).removeprefix("://")
@@ -51,12 +51,12 @@ def mask_renewable(address: str) -> str:
 
 
 def is_private(address: str) -> bool:
-    """Whether it takes a secret to fetch this address."""
+    """Tell whether it takes a secret to fetch this address."""
     return redact(address) != address or "${" in address or MASK in address
 
 
 def reveal(url: str, secrets: Mapping[str, str]) -> str:
-    """The URL to request: each ${FEEDLOOM_SECRET_…} replaced by its value."""
+    """Return the URL to request, with each ${FEEDLOOM_SECRET_…} replaced by its value."""
 
     def value(found: re.Match[str]) -> str:
         if not secrets.get(found[1]):
@@ -67,8 +67,8 @@ def reveal(url: str, secrets: Mapping[str, str]) -> str:
     return PLACEHOLDER.sub(value, url)
 
 
-def disguises(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
-    """Each spelling of the ${FEEDLOOM_SECRET_…} values in a URL, with the name that hides it."""
+def secret_placeholders(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
+    """Map each spelling of a URL's ${FEEDLOOM_SECRET_…} values to its placeholder."""
     return {
         spelling: found[0]
         for found in PLACEHOLDER.finditer(url)
@@ -76,8 +76,8 @@ def disguises(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
-    """What a private feed might repeat of its address, with what to put in its place."""
+def secret_masks(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
+    """Map each secret that a private feed might repeat from its address to a masked form."""
     password = urlsplit(url).password or ""
     tokens = _TOKEN.findall(url)
     found = {
@@ -93,7 +93,7 @@ def confidences(url: str, secrets: Mapping[str, str]) -> dict[str, str]:
         # Of a part such as feed-<token>, the feed may repeat the token alone.
         parts = (part for part in re.split("[-_=]", token) if len(part) >= 16)
         found |= {spelling: MASK for value in (token, *parts) for spelling in _spellings(value)}
-    return found | dict.fromkeys(disguises(url, secrets), MASK)
+    return found | dict.fromkeys(secret_placeholders(url, secrets), MASK)
 
 
 def _spellings(value: str) -> list[str]:
@@ -106,7 +106,7 @@ def substitute(text: str, replacements: Mapping[str, str]) -> str:
     if not replacements:
         return text
     longest_first = sorted(replacements, key=len, reverse=True)
-    # Whole values only: a short secret is also a part of many innocent words.
+    # Only whole values are replaced, since a short secret is also part of many innocent words.
     values = "|".join(map(re.escape, longest_first))
     pattern = rf"(?:(?<![^\W_])|(?<=%[23][0-9A-Fa-f]))(?:{values})(?![^\W_])"
     return re.sub(pattern, lambda found: replacements[found[0]], text)

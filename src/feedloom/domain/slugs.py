@@ -9,11 +9,11 @@ from itertools import count
 from feedloom.domain.text import unaccent
 
 _MAX_CHARACTERS = 60
-_MAX_BYTES = 150  # leaves room for a date and a suffix within a file system's 255
+_MAX_BYTES = 150  # This leaves room for a date and a suffix within a file system's 255.
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _SPELLINGS = str.maketrans(
     {"'": "", "’": ""}
-    | dict.fromkeys(map(chr, [*range(0xFE00, 0xFE10), 0x20E3]), "")  # the marks in emoji
+    | dict.fromkeys(map(chr, [*range(0xFE00, 0xFE10), 0x20E3]), "")  # These marks occur in emoji.
 )
 
 
@@ -39,14 +39,14 @@ def free_slug(name: str, fallback: str, taken: Container[str]) -> str:
     return next(choice for choice in choices if choice not in taken)
 
 
-def post_slugs(title: str, published: datetime, mark: str, listed: bool) -> tuple[str, ...]:
-    """The slugs that a post may take, best first. `mark` is a hash of the post."""
+def post_slugs(title: str, published: datetime, post_digest: str, listed: bool) -> tuple[str, ...]:
+    """Return the slugs that a post may take, the best first."""
     slug = slugify(title, "post")
     # A post that is only followed leaves the plain slugs to those that are published.
     plain = (slug, f"{slug}-{published.date()}") if listed else ()
-    return (*plain, f"{slug}-{mark[:8]}")
+    return (*plain, f"{slug}-{post_digest[:8]}")
 
 
 def is_slug(text: str) -> bool:
-    """Whether a name that was read from a file is safe to make a path of."""
+    """Tell whether a name that was read from a file is safe to use in a path."""
     return bool(text) and all(c == "-" or unicodedata.category(c)[0] in "LMN" for c in text)

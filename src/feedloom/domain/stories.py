@@ -16,7 +16,7 @@ from feedloom.domain.text import fold
 
 LONG_TEXT_WORDS = 50
 _SUFFIX = re.compile(r"(.+)\s[-|–—·•»~:/]{1,2}\s(.+)")
-_NEAREST = 50  # rivals tried for each key; more mean a key that tells nothing
+_NEAREST = 50  # So many candidates are tried for each key. A key that has more tells nothing.
 _NOT_YET = datetime.max.replace(tzinfo=UTC)
 
 
@@ -63,7 +63,7 @@ class Copy:
 
     @cached_property
     def titles(self) -> tuple[str, str]:
-        """Hashes of the title without the site's name, and without whatever might be one."""
+        """Return digests of the title without the site's name, and without whatever may be one."""
         whole, stem = self.lost_title or title_keys(self.title)
         if not (parts := _SUFFIX.fullmatch(self.title)):
             return whole, stem
@@ -82,7 +82,7 @@ class Copy:
 
 
 def title_keys(title: str) -> tuple[str, str]:
-    """Two hashes. Posts with similar titles have one in common, so the store can find rivals."""
+    """Digest a title with and without its suffix. Similar titles have one digest in common."""
     parts = _SUFFIX.fullmatch(title)
     return digest(fold(title) or title), digest(fold(parts[1])) if parts else ""
 
@@ -127,12 +127,12 @@ def gather(arrivals: Sequence[Copy], stories: Iterable[Sequence[Copy]]) -> list[
     A story holds together through edits: a post leaves only when nothing ties it to the rest.
     """
     story_of: dict[int, list[Copy]] = {}
-    rivals: dict[tuple[str, ...], list[Copy]] = defaultdict(list)
+    candidates: dict[tuple[str, ...], list[Copy]] = defaultdict(list)
     for copies in map(list, stories):
         for copy in copies:
             story_of[copy.id] = copies
-            for key in _rival_keys(copy):
-                rivals[key].append(copy)
+            for key in _candidate_keys(copy):
+                candidates[key].append(copy)
 
     for copy in arrivals:
         story = story_of[copy.id]
@@ -141,7 +141,7 @@ def gather(arrivals: Sequence[Copy], stories: Iterable[Sequence[Copy]]) -> list[
             story.remove(copy)
             story_of[copy.id] = [copy]
 
-    for one, other in sorted(_pairs(arrivals, rivals), key=_doubt):
+    for one, other in sorted(_pairs(arrivals, candidates), key=_distance):
         small, large = sorted((story_of[one.id], story_of[other.id]), key=len)
         if small is not large and _compatible(small, large):
             large.extend(small)
@@ -149,7 +149,7 @@ def gather(arrivals: Sequence[Copy], stories: Iterable[Sequence[Copy]]) -> list[
     return list({id(story): story for story in story_of.values()}.values())
 
 
-def _rival_keys(copy: Copy) -> Iterator[tuple[str, ...]]:
+def _candidate_keys(copy: Copy) -> Iterator[tuple[str, ...]]:
     for title in {copy.titles[0], copy.titles[1] or copy.titles[0]}:
         yield title, "text", copy.text
         if copy.keys.guid:
@@ -162,16 +162,20 @@ def _rival_keys(copy: Copy) -> Iterator[tuple[str, ...]]:
 
 
 def _pairs(
-    arrivals: Iterable[Copy], rivals: dict[tuple[str, ...], list[Copy]]
+    arrivals: Iterable[Copy], candidates: dict[tuple[str, ...], list[Copy]]
 ) -> Iterator[tuple[Copy, Copy]]:
     for copy in arrivals:
-        near = {r.id: r for key in _rival_keys(copy) for r in rivals[key][-_NEAREST:]}
-        for rival in near.values():
-            if rival is not copy and similar_titles(copy, rival) and evidence(copy, rival):
-                yield copy, rival
+        near = {r.id: r for key in _candidate_keys(copy) for r in candidates[key][-_NEAREST:]}
+        for candidate in near.values():
+            if (
+                candidate is not copy
+                and similar_titles(copy, candidate)
+                and evidence(copy, candidate)
+            ):
+                yield copy, candidate
 
 
-def _doubt(pair: tuple[Copy, Copy]) -> tuple[bool, float]:
+def _distance(pair: tuple[Copy, Copy]) -> tuple[bool, float]:
     one, other = pair
     return one.text != other.text, abs((one.published - other.published).total_seconds())
 
@@ -181,7 +185,10 @@ def _tied(one: Copy, other: Copy) -> bool:
 
 
 def _compatible(small: list[Copy], large: list[Copy]) -> bool:
-    """A weekly page has one title and link, yet a second feed must not fuse all its weeks."""
+    """Tell whether two stories may be joined.
+
+    A weekly page has one title and link, yet a second feed must not fuse all its weeks.
+    """
     for copy in small:
         sibling = next((other for other in large if other.source.id == copy.source.id), None)
         if sibling and not evidence(copy, sibling):

@@ -1,4 +1,4 @@
-"""Expired domains get bought by spammers. Is this still the blog that was let in?"""
+"""Notices a blog that may have changed hands, as when a spammer buys an expired domain."""
 
 from urllib.parse import urlsplit
 
@@ -14,7 +14,7 @@ def suspicion(outcome: Outcome) -> Reason | None:
     if not (outcome.feed and before.fetch_url):  # The organiser has just given this address.
         return None
     known = [_host(url) for url in (before.fetch_url, before.served_from) if url]
-    # The archive does not say where a passing redirect led.
+    # The archive does not say where a temporary redirect led.
     host = _host(after.served_from if before.served_from else after.fetch_url)
     if not any(_related(host, other) for other in known):
         return because("new_host", host=host)

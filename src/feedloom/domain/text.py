@@ -10,7 +10,7 @@ from feedloom.domain.digests import digest_bytes
 EXCERPT_WORDS = 50
 HEADING_WORDS = 10
 
-# Scripts written without spaces, and about how many characters make a word in each.
+# These scripts have no spaces. `_WORD` guesses how many characters make a word in each.
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 SOUTHEAST_ASIAN = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED = re.compile(f"[{IDEOGRAPHS}{SOUTHEAST_ASIAN}]")
@@ -19,9 +19,9 @@ _WORD = re.compile(
     f"|[{SOUTHEAST_ASIAN}]{{1,5}}"
     f"|[^\\s{IDEOGRAPHS}{SOUTHEAST_ASIAN}]{{1,40}}"
 )
-# Latin letters whose accent Unicode does not split off.
+# Unicode does not split the accent off these Latin letters.
 PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-# Control characters, direction overrides, lone surrogates and non-characters.
+# This matches control characters, direction overrides, lone surrogates and non-characters.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
 _HARMLESS_ASCII = b"\t\n\r" + bytes(range(0x20, 0x7F))
 _LONG_TEXT = 300
@@ -35,7 +35,7 @@ _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 def scrub(text: str) -> str:
     """Drop the characters that a terminal would obey or a database refuse."""
-    if len(text) > _LONG_TEXT:  # most of its bytes are harmless, and quickly dropped
+    if len(text) > _LONG_TEXT:  # Most bytes are harmless, and dropping them first is quicker.
         rest = text.encode(errors="surrogatepass").translate(None, _HARMLESS_ASCII)
         if not _UNSAFE.search(rest.decode(errors="surrogatepass")):
             return text
@@ -44,7 +44,7 @@ def scrub(text: str) -> str:
 
 def _replacement(match: re.Match[str]) -> str:
     character = match[0]
-    if "\x80" <= character <= "\x9f":  # Windows punctuation, as in &#146;
+    if "\x80" <= character <= "\x9f":  # This is Windows punctuation, as in &#146;.
         return character.encode("latin-1").decode("cp1252", "ignore")
     return " " if character in "\x0b\x0c" else ""
 
@@ -55,7 +55,7 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 
 def without_email(name: str) -> str:
-    """RSS writes a person as "ada@example.org (Ada)"."""
+    """Return a name without its e-mail address. RSS writes a person as "ada@example.org (Ada)"."""
     if "@" not in name:
         return name
     name = _EMAIL.sub("", name).strip(' ,"')
@@ -63,14 +63,14 @@ def without_email(name: str) -> str:
 
 
 def count_words(text: str) -> int:
-    # Wherever such a script matters to the count, it shows early.
+    # If an unspaced script matters to the count, it appears early in the text.
     if _UNSPACED.search(text, 0, 500):
         return sum(1 for _ in _WORD.finditer(text))
     return (b" " + text.encode().translate(_SPACE_OR_X)).count(b" x")
 
 
 def first_words(text: str, count: int) -> str:
-    """The opening of a text, on one line, with an ellipsis if there is more."""
+    """Return the opening of a text on one line, with an ellipsis if there is more."""
     opening = re.match(rf"(?:\s*+(?>{_WORD.pattern})){{{count}}}(?=\s*+\S)", text)
     if not opening:
         return " ".join(text.split())
@@ -83,7 +83,7 @@ def _is_mark(character: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """A short text without case, spacing and punctuation. Symbols such as emoji stay."""
+    """Return a short text without case, spacing and punctuation. Symbols such as emoji stay."""
     text = unicodedata.normalize("NFKC", text).casefold()
     if text.isascii():
         return text.encode().translate(None, _ASCII_FILLER).decode()
@@ -93,7 +93,7 @@ def fold(text: str) -> str:
 
 
 def unaccent(text: str) -> str:
-    """Lower case without accents on Latin letters. In other scripts, marks spell the word."""
+    """Lower the case and drop the accents of Latin letters. Other scripts need their marks."""
     if text.isascii():
         return text.lower()
     text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold())
@@ -101,7 +101,7 @@ def unaccent(text: str) -> str:
 
 
 def text_key(text: str) -> str:
-    """Equal for texts that differ only as blog engines make them: in spacing, quotes, dashes."""
+    """Digest a text, ignoring what blog engines change: case, spacing, quotes and dashes."""
     data = text.replace("\xa0", "").encode().translate(_ASCII_LOWER, _ASCII_FILLER)
     data = _GENERAL_PUNCTUATION.sub(b"", data)
     return digest_bytes(data) if data else ""

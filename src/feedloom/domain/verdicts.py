@@ -23,7 +23,7 @@ _MERGED = {
 
 
 def judge(story: Sequence[Copy], objections: Mapping[int, Reason | None]) -> dict[int, Verdict]:
-    """Both `objections`, which come from the rules, and the result go by post number."""
+    """Return each copy's verdict by its id. `objections` has what the rules say, also by id."""
     verdicts = {
         copy.id: verdict
         for copy in story
@@ -58,7 +58,10 @@ def _on_its_own(copy: Copy, objection: Reason | None) -> Verdict | None:
 
 
 def _goes_with(copy: Copy, hidden: Copy, original: Copy) -> bool:
-    """Hiding a post must not bring out its copy, unless that is another member's to hide."""
+    """Tell whether a copy is hidden along with another.
+
+    Hiding a post must not bring out its copy, unless that is another member's to hide.
+    """
     owner = hidden.source.member
     anothers = copy.source.member not in ("", owner) and (owner or not are_twins(copy, hidden))
     came_later = hidden.hidden_at is not None and copy.first_seen > hidden.hidden_at

@@ -10,7 +10,7 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
-    first_weekday: int  # 0 for Monday
+    first_weekday: int  # Monday is 0.
     zone: tzinfo
 
     def week_of_day(self, day: date) -> date:
@@ -28,5 +28,5 @@ def last_day(week: date) -> date:
 
 
 def weeks_between(first: date, last: date) -> Iterator[date]:
-    """Both included."""
+    """Yield the weeks from `first` to `last`, both included."""
     return (first + number * WEEK for number in range((last - first) // WEEK + 1))

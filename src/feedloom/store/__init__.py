@@ -8,4 +8,5 @@ from feedloom.config import django_settings
 # Models cannot be imported before this. The web sets Django up itself, with more settings.
 if not settings.configured:
     settings.configure(**{k: v for k, v in vars(django_settings).items() if k.isupper()})
-    apps.populate(settings.INSTALLED_APPS)  # django.setup() would load URLs, logging and mail too
+    # `django.setup()` would load URLs, logging and mail too.
+    apps.populate(settings.INSTALLED_APPS)

@@ -46,29 +46,29 @@ def close(who: Person) -> None:
     )
 
 
-def stop_reminders(number: int) -> None:
+def stop_reminders(person_id: int) -> None:
     with writing():
-        models.Member.objects.filter(id=number).update(reminders=False)
+        models.Member.objects.filter(id=person_id).update(reminders=False)
 
 
-def is_reminded(number: int, week: date) -> bool:
-    return models.Member.objects.filter(id=number, reminded_for__gte=week).exists()
+def is_reminded(person_id: int, week: date) -> bool:
+    return models.Member.objects.filter(id=person_id, reminded_for__gte=week).exists()
 
 
-def reserve_reminder(number: int, week: date) -> bool:
-    """Returns False if they have had that week's, or another process is sending it."""
+def reserve_reminder(person_id: int, week: date) -> bool:
+    """Record that a week's reminder is being sent. Return False if it is, or was, sent already."""
     with writing():
         waiting = Q(reminded_for=None) | Q(reminded_for__lt=week)
-        return bool(models.Member.objects.filter(waiting, id=number).update(reminded_for=week))
+        return bool(models.Member.objects.filter(waiting, id=person_id).update(reminded_for=week))
 
 
-def release_reminder(number: int) -> None:
+def release_reminder(person_id: int) -> None:
     with writing():
-        models.Member.objects.filter(id=number).update(reminded_for=None)
+        models.Member.objects.filter(id=person_id).update(reminded_for=None)
 
 
 def invite(member: Person | None, organiser: bool, until: datetime) -> str:
-    """Returns the token, of which only a digest is kept."""
+    """Store an invitation and return its token, of which only a digest is kept."""
     token = secrets.token_urlsafe(24)
     with writing():
         models.Invitation.objects.filter(until__lt=datetime.now(UTC)).delete()

@@ -51,13 +51,16 @@ def dated_last(decisions: Iterable[Decision]) -> list[Decision]:
 
 
 def save(decisions: Iterable[Decision]) -> list[Decision]:
-    """Write those that are later than ours, and return them. `store.enforcement` acts on them."""
+    """Write the decisions that are later than ours, and return them.
+
+    This only stores them. `store.enforcement` acts on them.
+    """
     rows = models.Decision.objects.values_list("topic", "subject", "id", "at")
-    ours = {(topic, subject): (number, at) for topic, subject, number, at in rows}
+    ours = {(topic, subject): (decision_id, at) for topic, subject, decision_id, at in rows}
     latest = {(d.topic, d.subject): d for d in sorted(decisions, key=lambda d: d.at)}
     news = {key: d for key, d in latest.items() if key not in ours or d.at > ours[key][1]}
-    for numbers in bulk.chunks([ours[key][0] for key in news if key in ours]):
-        models.Decision.objects.filter(id__in=numbers).delete()
+    for decision_ids in bulk.chunks([ours[key][0] for key in news if key in ours]):
+        models.Decision.objects.filter(id__in=decision_ids).delete()
     bulk.insert(
         models.Decision,
         [{name: getattr(d, name) for name in Decision.__slots__} for d in news.values()],

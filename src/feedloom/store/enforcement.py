@@ -32,10 +32,13 @@ def learn(heard: Iterable[Decision]) -> list[Decision]:
 
 
 def _reopen_posts(news: Sequence[Decision]) -> None:
-    """A decision that names no post here may be about one of its source's, under another id."""
+    """Mark the posts of these decisions as pending.
+
+    A decision that names no post here may be about one of its source's, under another uid.
+    """
     known: set[str] = set()
-    for ids in bulk.chunks([decision.subject for decision in news]):
-        posts = models.Post.objects.filter(uid__in=ids)
+    for uids in bulk.chunks([decision.subject for decision in news]):
+        posts = models.Post.objects.filter(uid__in=uids)
         posts.update(pending=True)
         known.update(posts.values_list("uid", flat=True))
     if names := {name for d in news if d.subject not in known for name in d.aliases}:
@@ -43,7 +46,7 @@ def _reopen_posts(news: Sequence[Decision]) -> None:
 
 
 def _release_holds(news: Decisions) -> None:
-    """The next poll then finds posts that we trust, and so takes the feed's title and address."""
+    """Have each released source read afresh, so that its feed's title and address are taken."""
     for source in sources.all_sources() if news else ():
         if not source.hold and news.latest(source.keys, Topic.HELD):
             sources.read_afresh(source)

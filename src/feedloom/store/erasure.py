@@ -35,37 +35,37 @@ def erase(news: Decisions) -> None:
     erase_people(left)
 
 
-def erase_people(ids: Collection[int]) -> None:
-    for number in ids:
-        account_tables.forget_addresses(number)
-    models.Member.objects.filter(id__in=ids).delete()
+def erase_people(person_ids: Collection[int]) -> None:
+    for person_id in person_ids:
+        account_tables.forget_addresses(person_id)
+    models.Member.objects.filter(id__in=person_ids).delete()
 
 
 def delete_posts(condition: Q) -> int:
-    """Their copies are judged again. Returns how many were deleted."""
+    """Delete posts, have their copies judged again, and return how many were deleted."""
     posts = models.Post.objects.filter(condition)
     stories = posts.exclude(story=None).values("story")
     models.Post.objects.filter(story__in=stories).update(pending=True)
-    if numbers := list(posts.values_list("id", flat=True)):
+    if post_ids := list(posts.values_list("id", flat=True)):
         clear_index()
-    for some in bulk.chunks(numbers):
+    for some in bulk.chunks(post_ids):
         models.Post.objects.filter(id__in=some).delete()
-    return len(numbers)
+    return len(post_ids)
 
 
-def _erase_source(number: int, at: datetime) -> None:
-    posts = models.Post.objects.filter(source=number).exclude(uid="")
+def _erase_source(source_id: int, at: datetime) -> None:
+    posts = models.Post.objects.filter(source=source_id).exclude(uid="")
     decisions.save(
         Decision(Topic.ERASED, name, True, Role.FEEDLOOM, at)
         for uid, slug in posts.values_list("uid", "slug")
         for name in (uid, page_subject(slug or ""))
     )
-    delete_posts(Q(source=number))
-    models.Source.objects.filter(id=number).delete()
+    delete_posts(Q(source=source_id))
+    models.Source.objects.filter(id=source_id).delete()
 
 
 def forget_decisions_of_the_erased() -> None:
-    """Their tags and excuses say something about them. That a post was hidden does not."""
+    """Delete the tags and excuses of those who left, which are personal. Keep their takedowns."""
     tombstones = decisions.load(Topic.LEFT, Topic.ERASED)
     for decision in decisions.load(Topic.TAGS, Topic.EXCUSED) if tombstones else ():
         owner = decision.subject.partition("/")[0]

@@ -1,6 +1,6 @@
 """The event log. An event is written in the transaction of its change, so both last or neither.
 
-There is one writer at a time, so events become visible in the order of their numbers.
+There is one writer at a time, so events become visible in the order of their ids.
 """
 
 from collections.abc import Iterable
@@ -17,12 +17,12 @@ def record(kind: EventKind, subjects: Iterable[int | None] = (None,), detail: st
 
 
 def latest(kinds: Iterable[EventKind]) -> int:
-    """Return the number of the newest event of these kinds, or 0."""
-    numbers = models.Event.objects.order_by("-id").values_list("id", flat=True)
-    return max(numbers.filter(kind=kind).first() or 0 for kind in kinds)
+    """Return the id of the newest event of these kinds, or 0."""
+    event_ids = models.Event.objects.order_by("-id").values_list("id", flat=True)
+    return max(event_ids.filter(kind=kind).first() or 0 for kind in kinds)
 
 
-def continue_after(number: int) -> None:
-    """Keep the numbers rising when a restored backup has brought an older log."""
-    next_number = max(number, latest(EventKind)) + 1
-    models.Event.objects.create(id=next_number, at=datetime.now(UTC), kind=EventKind.RECONCILED)
+def continue_after(event_id: int) -> None:
+    """Write an event that keeps the ids rising after a restore has brought an older log."""
+    next_id = max(event_id, latest(EventKind)) + 1
+    models.Event.objects.create(id=next_id, at=datetime.now(UTC), kind=EventKind.RECONCILED)

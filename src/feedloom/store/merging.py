@@ -43,7 +43,7 @@ def share_posts(one: Source, other: Source) -> bool:
 
 
 def _join_stories(old: Source, new: Source) -> None:
-    """If both addresses were synced, their copies of each post become one story."""
+    """Join the two sources' copies of each post into one story, if both addresses were synced."""
     known = known_posts([old.id, new.id])
     newer = {post.keys: post for post in known[new.id]}
     for keys, original in identify(newer, known[old.id]).items():
@@ -55,7 +55,7 @@ def _join_stories(old: Source, new: Source) -> None:
 
 
 def merge_people(people: Sequence[Person]) -> Person:
-    """The one person keeps the earliest page and join date, the account, and all of the rest."""
+    """Merge people into one, who keeps the account and the earliest slug and join date."""
     with_accounts = [person for person in people if person.email]
     if len(with_accounts) > 1:
         names = " and ".join(person.name for person in with_accounts)

@@ -120,7 +120,7 @@ class Subscription(models.Model):
 
 
 class Decision(models.Model):
-    """It has no foreign key, as it may outlive its subject or arrive before it."""
+    """A decision. It has no foreign key, as it may outlive its subject or arrive before it."""
 
     topic = models.TextField()
     subject = models.TextField()
@@ -135,11 +135,12 @@ class Decision(models.Model):
 
 
 class Event(models.Model):
-    """An entry of the log. It holds only row numbers and codes, so erasing need not touch it."""
+    """An entry of the log. It holds only row ids and codes, so erasing need not touch it."""
 
     at = models.DateTimeField()
     kind = models.TextField()
-    subject = models.BigIntegerField(null=True)  # Its kind says of which table.
+    # The event's kind says which table this id is from.
+    subject = models.BigIntegerField(null=True)
     detail = models.TextField(default="")
 
     class Meta:
@@ -220,14 +221,17 @@ class Post(models.Model):
 
 
 class Body(models.Model):
-    """It stands apart from the post, so that listing and judging posts never move their HTML."""
+    """A post's HTML. It has its own table, so that listing and judging posts never read it."""
 
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True)
     html = models.TextField()
 
 
 class Original(models.Model):
-    """A post has that of its present text, and that of the longest text that it had before."""
+    """A body as received.
+
+    A post keeps one for its present text and one for its longest earlier text.
+    """
 
     post = models.ForeignKey(Post, models.CASCADE)
     current = models.BooleanField(default=True)

@@ -54,9 +54,15 @@ class Predecessors:
         return None
 
     def _sharing(self, items: list[Item]) -> list[tuple[int, Source]]:
-        """Return how many of these items each candidate has. `remove` was meant, so is no move."""
+        """Return each dropped source that has some of these items, with how many it has.
+
+        A source that was dropped with `remove` did not move, and is left out.
+        """
         titles = [title_keys(item.title)[0] for item in items]
-        holders = {n for (n,) in bulk.rows_where(models.Post, "title_hash", titles, "source_id")}
+        holders = {
+            source_id
+            for (source_id,) in bulk.rows_where(models.Post, "title_hash", titles, "source_id")
+        }
         if not (ids := sorted(holders & self._dropped_at.keys())):
             return []
         known, sources, removals = (
@@ -65,14 +71,17 @@ class Predecessors:
             decisions.load(Topic.REMOVED),
         )
         return [
-            (sum(map(bool, identify((item.keys for item in items), known[n]).values())), sources[n])
-            for n in ids
-            for removal in [removals.in_force(sources[n].keys, Topic.REMOVED)]
+            (
+                sum(map(bool, identify((item.keys for item in items), known[source_id]).values())),
+                sources[source_id],
+            )
+            for source_id in ids
+            for removal in [removals.in_force(sources[source_id].keys, Topic.REMOVED)]
             if not (removal and removal.by is Role.SETTINGS)
         ]
 
     def _follow_rename(self, old: Source, new: Source) -> None:
-        """The edit that moved the blog may have renamed its owner too."""
+        """Merge the two owners, if the edit that moved the blog renamed its owner too."""
         before, after = people.person(old.member_id or 0), people.person(new.member_id or 0)
         if not (before and after) or before.key in self._site.wanted_people:
             return

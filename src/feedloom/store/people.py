@@ -64,8 +64,8 @@ def removed_members() -> set[int]:
     }
 
 
-def person(number: int) -> Person | None:
-    return next(iter(_people(Q(id=number) & ~Q(standing=Standing.READER))), None)
+def person(person_id: int) -> Person | None:
+    return next(iter(_people(Q(id=person_id) & ~Q(standing=Standing.READER))), None)
 
 
 def taken_slugs() -> set[str]:
@@ -89,7 +89,7 @@ def admit(who: Person, today: date) -> Person:
 
 
 def rename(who: Person, name: str, also_known_as: Collection[str] = ()) -> None:
-    """A member keeps their slug, and is still found by the names that they had."""
+    """Write a new name. A member keeps their slug, and is still found by their former names."""
     key = member_key(name) if who.key else None
     former = sorted({who.key, *who.former_keys, *also_known_as} - {key, ""})
     models.Member.objects.filter(id=who.id).update(name=name, key=key, former_keys=former)

@@ -19,19 +19,22 @@ from feedloom.store.merging import merge_people, merge_sources, share_posts
 
 
 def carry_out(plan: Plan, site: Site, now: datetime) -> list[str]:
-    """The caller holds the transaction that made the plan. Returns what was left undone."""
+    """Write the plan, and return a warning for each part that was left undone.
+
+    The caller must still hold the transaction in which the plan was made.
+    """
     owners = _save_people(plan.people, now.astimezone(site.settings.zone).date())
     _undo_removals(plan)
-    strangers = list(_strangers(plan, owners))
+    unrelated = list(_unrelated_sources(plan, owners))
     steps = [
-        (wanted, [source for source in stored if source not in strangers])
+        (wanted, [source for source in stored if source not in unrelated])
         for wanted, stored in plan.sources
     ]
     ids = _save_sources(steps, owners)
     labels = {ids[wanted.key]: (wanted.name, wanted.collections) for wanted, _ in plan.sources}
     subscriptions.subscribe(SubscriptionKind.SETTINGS, labels, now)
     subscriptions.end(
-        [source.id for source in (*plan.dropped, *strangers) if source.in_settings], now
+        [source.id for source in (*plan.dropped, *unrelated) if source.in_settings], now
     )
     subscriptions.relist()
     _apply_policies(site)
@@ -41,12 +44,15 @@ def carry_out(plan: Plan, site: Site, now: datetime) -> list[str]:
     return [
         f"`formerly` names {old.shown_url}, but that is {old.member}'s and shares no post with the "
         "new address, so it is only unlisted."
-        for old in strangers
+        for old in unrelated
     ]
 
 
 def _save_people(steps: Sequence[tuple[WantedPerson, list[Person]]], today: date) -> dict[str, int]:
-    """People outlive their mention in the file, so that they keep their slug and join date."""
+    """Write the wanted people, and return their ids by key.
+
+    Nobody is deleted for leaving the file, so people keep their slug and join date.
+    """
     slugs = people.taken_slugs()
     ids = {}
     for wanted, stored in sorted(steps, key=lambda step: step[0].key):
@@ -64,7 +70,7 @@ def _save_people(steps: Sequence[tuple[WantedPerson, list[Person]]], today: date
 
 
 def _undo_removals(plan: Plan) -> None:
-    """What `remove` took out of the file returns when someone puts it back there."""
+    """Undo the removal of each source that `remove` took out of the file and someone put back."""
     removals = decisions.load(Topic.REMOVED)
     returning = [
         source
@@ -81,7 +87,7 @@ def _undo_removals(plan: Plan) -> None:
 def _save_sources(
     steps: Sequence[tuple[WantedSource, list[Source]]], owners: Mapping[str, int]
 ) -> dict[str, int]:
-    """Return the id of every source, by its key."""
+    """Write the wanted sources, and return the id of every source by its key."""
     new, changed = [], []
     for wanted, stored in steps:
         row = {"key": wanted.key, "url": wanted.url, "member_id": owners.get(wanted.member)}
@@ -100,8 +106,11 @@ def _save_sources(
     return dict(models.Source.objects.values_list("key", "id"))
 
 
-def _strangers(plan: Plan, owners: Mapping[str, int]) -> Iterator[Source]:
-    """Two blogs cannot be parted again, so a slip in `formerly` must not make them one."""
+def _unrelated_sources(plan: Plan, owners: Mapping[str, int]) -> Iterator[Source]:
+    """Yield the sources that `formerly` names but that are another member's, with other posts.
+
+    Two blogs cannot be parted again, so a slip in `formerly` must not merge them.
+    """
     for wanted, stored in plan.sources:
         for old in stored[1:] if wanted.member else ():
             owner = models.Source.objects.get(id=old.id).member_id
@@ -120,8 +129,8 @@ def _follow_address(source: Source, url: str) -> None:
 def _apply_policies(site: Site) -> None:
     """Reschedule every source, and have the posts of those whose rules changed judged again."""
     before = {
-        number: {"id": number, "policy": policy, "next_fetch_at": due}
-        for number, policy, due in models.Source.objects.values_list(
+        source_id: {"id": source_id, "policy": policy, "next_fetch_at": due}
+        for source_id, policy, due in models.Source.objects.values_list(
             "id", "policy", "next_fetch_at"
         )
     }

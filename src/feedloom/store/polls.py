@@ -20,7 +20,10 @@ from feedloom.store.posts.writer import Changes, Edit, PostWriter, edit_posts
 
 
 def store_outcomes(site: Site, outcomes: Sequence[Outcome]) -> list[Changes]:
-    """Posts are matched under the write lock, since another process may be storing them too."""
+    """Write the outcomes in one transaction, and return what each changed.
+
+    Posts are matched under the write lock, since another process may be storing them too.
+    """
     with writing():
         stored = sources.sources_by_id([outcome.source.id for outcome in outcomes])
         # The reply from an address that was changed meanwhile belongs to nobody.
@@ -63,7 +66,7 @@ class _Batch:
         return replace(outcome, source=source, polling=polling)
 
     def _add_posts(self, outcome: Outcome, feed: Feed, changes: Changes) -> Outcome:
-        """Return the outcome as it is to be saved."""
+        """Queue the feed's new posts, write its edits, and return the outcome to be saved."""
         source, now = outcome.source, outcome.started_at
         stored = self._known[source.id]
         items = _items_by_keys(feed, stored)
@@ -121,7 +124,7 @@ class _Batch:
 
 
 def _items_by_keys(feed: Feed, stored: Sequence[Known]) -> dict[Keys, Item | None]:
-    """Return each item once, in order. One that is stored as it is stands as None."""
+    """Return each item once, in order. An item that is already stored unchanged maps to None."""
     unchanged = {post.digest: post.keys for post in stored}
     items: dict[Keys, Item | None] = {}
     for item in feed.items:

@@ -31,7 +31,7 @@ def find(name: str) -> str | None:
 
 
 def create(name: str) -> bool:
-    """Returns False if the name is taken."""
+    """Create a profile. Return False if the name is taken."""
     with writing():
         is_new = find(name) is None
         reader_id(name)
@@ -39,7 +39,7 @@ def create(name: str) -> bool:
 
 
 def reader_id(profile: str) -> int:
-    """This writes: the default profile has no row until it has something to keep."""
+    """Return a profile's person id, and write its row if it has none, as the default may not."""
     values = {"name": profile, "standing": Standing.READER, "joined": datetime.now(UTC).date()}
     return models.Member.objects.get_or_create(profile=profile.casefold(), defaults=values)[0].id
 
@@ -106,7 +106,7 @@ def _subscribe(
 
 
 def erase_readers() -> tuple[int, int, int]:
-    """Remove all profiles and what they alone brought. Returns the profiles, sources and posts."""
+    """Delete all profiles and what only they brought. Count the profiles, sources and posts."""
     with writing():
         profiles = len(names())
         _readers().delete()

@@ -27,7 +27,7 @@ class Selection:
 
 
 def browse(profile: str, selection: Selection, skip: int, count: int) -> list[int]:
-    """Post numbers, newest first."""
+    """Return the ids of the selected posts, newest first."""
     if selection.source:
         posts = _readable(Q(source=selection.source))
     else:
@@ -43,25 +43,25 @@ def browse(profile: str, selection: Selection, skip: int, count: int) -> list[in
     # SQLite ignores the case of ASCII letters only.
     tag = selection.tag.casefold()
     rows = posts.values_list("id", "tags", "added_tags").iterator()
-    tagged = (number for number, own, added in rows if tag in map(str.casefold, own + added))
+    tagged = (post_id for post_id, own, added in rows if tag in map(str.casefold, own + added))
     return list(islice(tagged, skip, skip + count))
 
 
-def visible(profile: str, numbers: Sequence[int]) -> Iterator[int]:
-    """Those of these posts that the site shows or the profile follows, in the same order."""
+def visible(profile: str, post_ids: Sequence[int]) -> Iterator[int]:
+    """Yield those of these posts that the site shows or the profile follows, in the same order."""
     posts = _readable(_is_followed(profile) | Q(state=PostState.SHOWN))
-    for some in bulk.chunks(numbers):
+    for some in bulk.chunks(post_ids):
         allowed = set(posts.filter(id__in=some).order_by().values_list("id", flat=True))
-        yield from (number for number in some if number in allowed)
+        yield from (post_id for post_id in some if post_id in allowed)
 
 
 def _is_followed(profile: str) -> Q:
-    """Asked post by post, so that the newest few are found without sorting them all."""
+    """Test each post on its own, so that the newest few are found without sorting them all."""
     return Q(Exists(followed(profile).filter(id=OuterRef("source"))))
 
 
 def _readable(scope: Q) -> QuerySet[models.Post]:
-    """One post of each story: the one that is shown, or else the earliest within the scope."""
+    """Select one post of each story: the one that is shown, or else the earliest in the scope."""
     posts = newest_first().filter(scope, state__in=_READABLE)
     earlier = Q(rank__lt=OuterRef("rank")) | Q(rank=OuterRef("rank"), id__lt=OuterRef("id"))
     better = posts.filter(Q(state=PostState.SHOWN) | earlier, story=OuterRef("story"))
@@ -72,11 +72,11 @@ def _marks(profile: str) -> QuerySet[models.ReadMark]:
     return models.ReadMark.objects.filter(reader__profile=profile.casefold())
 
 
-def read_among(profile: str, numbers: Sequence[int]) -> set[int]:
+def read_among(profile: str, post_ids: Sequence[int]) -> set[int]:
     return {
-        number
-        for some in bulk.chunks(numbers)
-        for number in _marks(profile).filter(post__in=some).values_list("post", flat=True)
+        post_id
+        for some in bulk.chunks(post_ids)
+        for post_id in _marks(profile).filter(post__in=some).values_list("post", flat=True)
     }
 
 

@@ -135,7 +135,7 @@ def polled_sources(due_by: datetime | None = None) -> list[Source]:
 
 
 def next_fetch_at(site: Site, key: str, polling: Polling) -> datetime | None:
-    """Return the value of the column, for a source that is polled under unchanged conditions."""
+    """Return when a source is next due, supposing that the settings stay as they are."""
     last = polling.checked_at or models.AT_ONCE
     return next_poll(polling, site.interval(key), polling.conditions, last)
 
@@ -143,7 +143,7 @@ def next_fetch_at(site: Site, key: str, polling: Polling) -> datetime | None:
 def restart_polling(source_ids: Iterable[int], **kept: object) -> None:
     """Forget where these feeds were and how asking for them went, but for the fields given."""
     values = asdict(Polling()) | kept | {"next_fetch_at": models.AT_ONCE}
-    bulk.update(models.Source, [values | {"id": number} for number in source_ids])
+    bulk.update(models.Source, [values | {"id": source_id} for source_id in source_ids])
 
 
 def read_afresh(source: Source) -> None:
@@ -164,7 +164,10 @@ def reopen_posts(source_ids: Sequence[int]) -> None:
 
 
 def claim(source: Source, now: datetime, until: datetime) -> bool:
-    """Send a source to the back of the queue. Returns False if another process has just done so."""
+    """Claim a source and send it to the back of the queue.
+
+    Return False if another process just did.
+    """
     with writing():
         row = models.Source.objects.filter(id=source.id, last_fetched_at=source.last_fetched_at)
         return bool(row.update(last_fetched_at=now, claimed_until=until))

@@ -18,7 +18,7 @@ from feedloom.store.people import as_person
 
 
 def submissions(member: int | None = None) -> list[Submission]:
-    """Oldest first, the rejected ones too."""
+    """Return the submissions, oldest first, including the rejected ones."""
     rows = models.Submission.objects.filter(Q(member=member) if member else Q())
     return [
         Submission(
@@ -54,7 +54,7 @@ def drop(submission: Submission) -> None:
 
 
 def accept(submission: Submission, known: Source | None, now: datetime) -> Source:
-    """Subscribe its member to it, as the source that is `known` already if there is one."""
+    """Write a submission as its member's source, reusing the `known` source if there is one."""
     preview = submission.preview
     row, _ = models.Source.objects.update_or_create(
         key=known.key if known else source_key(preview.url),
@@ -73,7 +73,7 @@ def categorise(source_id: int, collections: Sequence[str], now: datetime) -> Non
 
 
 def sources_holding(link_keys: Sequence[str]) -> list[int]:
-    """A source's id for each of its posts that has one of these links."""
+    """Return the source id of each post that has one of these links."""
     return [
         source
         for some in bulk.chunks(link_keys)

@@ -20,7 +20,7 @@ def listings() -> QuerySet[models.Subscription]:
 
 
 def subscribe(kind: SubscriptionKind, labels: Mapping[int, Label], now: datetime) -> None:
-    """Make this kind of listing the one of each source, which is given by its id."""
+    """Write a listing of this kind for each source in `labels`, in place of any that it had."""
     present = {row.source_id: row for row in listings()}
     new, changed = [], []
     for source, (name, folders) in labels.items():
@@ -39,15 +39,15 @@ def end(source_ids: Sequence[int], now: datetime) -> None:
 
 
 def relist() -> None:
-    """Work out `Source.listed` again: a source is listed while it is wanted and not removed."""
+    """Rewrite `Source.listed`: a source is listed while it is wanted and not removed."""
     removals, removed_owners = decisions.load(Topic.REMOVED), removed_members()
     wanted = set(listings().filter(active=True).values_list("source", flat=True))
     changed = []
-    for number, key, former_keys, owner, was_listed in models.Source.objects.values_list(
+    for source_id, key, former_keys, owner, was_listed in models.Source.objects.values_list(
         "id", "key", "former_keys", "member", "listed"
     ):
         removed = owner in removed_owners or removals.in_force((key, *former_keys), Topic.REMOVED)
-        if (listed := number in wanted and not removed) != was_listed:
-            changed.append({"id": number, "listed": listed})
+        if (listed := source_id in wanted and not removed) != was_listed:
+            changed.append({"id": source_id, "listed": listed})
     bulk.update(models.Source, changed)
     reopen_posts([row["id"] for row in changed])

@@ -23,12 +23,12 @@ def misses() -> dict[int, dict[date, datetime]]:
 
 
 def rulings(members: Iterable[Person], until: datetime) -> dict[int, dict[date, Ruling]]:
-    """Return them by the member's id and by week. A miss after `until` is from a wrong clock."""
+    """Return the rulings by member id and week. Skip misses after `until`, from a wrong clock."""
     ids = {person_subject(person.slug): person.id for person in members}
     missed = misses()
     found = {
-        number: {week: Ruling(at) for week, at in missed[number].items() if at <= until}
-        for number in ids.values()
+        person_id: {week: Ruling(at) for week, at in missed[person_id].items() if at <= until}
+        for person_id in ids.values()
     }
     for excuse in decisions.load(Topic.EXCUSED):
         owner, _, day = excuse.subject.partition("/")
@@ -40,7 +40,7 @@ def rulings(members: Iterable[Person], until: datetime) -> dict[int, dict[date, 
 
 
 def writings() -> dict[int, list[Writing]]:
-    """Return them by the member's id."""
+    """Return the members' posts that are not hidden, by the member's id."""
     found: dict[int, list[Writing]] = defaultdict(list)
     rows = models.Post.objects.filter(source__member__isnull=False)
     for member, story, uid, published, first_seen, rank, state in rows.exclude(

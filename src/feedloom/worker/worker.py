@@ -75,7 +75,7 @@ class Worker:
                 await asyncio.sleep(_TICK_SECONDS)
 
     def _due(self) -> list[int]:
-        workers.report_for_duty()
+        workers.send_heartbeat()
         with suppress(FeedloomError, OSError):  # Someone may be editing .env.
             self._site = with_current_environment(self._site)
         self._site = applied_settings(self._site)

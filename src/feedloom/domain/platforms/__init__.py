@@ -26,7 +26,7 @@ def recognise(generator: str, *links: str) -> Platform:
 
 
 def feed_of_handle(text: str) -> str:
-    """Of "medium:ada"; '' if the text is no handle."""
+    """Return the feed of a handle such as "medium:ada", or '' if the text is no handle."""
     name, _, account = text.strip().partition(":")
     platform = platform_named(name.strip().lower().replace(".", ""))
     if not platform.handle or "/" in account or "@" in account.strip()[1:]:
@@ -37,7 +37,7 @@ def feed_of_handle(text: str) -> str:
 
 
 def feed_of_profile(url: str) -> str:
-    """'' if the address is no known profile page."""
+    """Return the feed of a platform's profile page, or '' if the address is not one."""
     page = re.split("[?#]", link_key(url).lower())[0].rstrip("/")
     for platform in PLATFORMS.values():
         for pattern, feed in platform.profiles.items():

@@ -19,7 +19,7 @@ HACKERNOON = Platform(
 
 
 def story_in(page_data: Any) -> Json | None:
-    """The story in a page's __NEXT_DATA__."""
+    """Return the story in a page's __NEXT_DATA__, if it has one."""
     for key in ("props", "pageProps", "data"):
         page_data = page_data.get(key) if isinstance(page_data, dict) else None
     return page_data if isinstance(page_data, dict) and "title" in page_data else None

@@ -15,7 +15,7 @@ class Listed:
     """A post in an API's list."""
 
     link: str
-    url: str  # of its whole record; empty if the list's own is all that may be used
+    url: str  # The whole record is here. It is empty if only the list's record may be used.
     record: Json
 
 
@@ -24,25 +24,29 @@ class Api:
     """A list of all of a blog's posts. Its addresses follow from the feed's, on any domain."""
 
     first_page: Callable[[str], str]
-    read_page: Callable[[str, list[Json]], tuple[list[Listed], str]]  # its posts, and the next
+    # This returns a page's posts, and the address of the next page.
+    read_page: Callable[[str, list[Json]], tuple[list[Listed], str]]
     entry: Callable[[Json], Entry]
-    seconds_between: float = 0  # on the platform's own host
+    seconds_between: float = 0  # The pause applies only on the platform's own host.
 
 
 @dataclass(frozen=True, slots=True)
 class Platform:
     name: str
     host: str = ""
-    generator: str = "(?!)"  # how its feeds name it, which tells on a custom domain
-    handle: str = ""  # the feed of NAME in "platform:NAME"
-    profiles: Mapping[str, str] = field(default_factory=dict)  # a pattern of pages, and their feed
-    clutter: str = ""  # CSS selectors
-    teaser_marks: str = ""  # likewise; clutter that also says that the text is cut short
-    locked: str = ""  # a pattern of what a feed gives in place of a password-protected post
-    splits_code: bool = False  # one block may come as several <pre>
-    next_page: Callable[[str, int], str] | None = None  # after this one, which has so many items
+    generator: str = "(?!)"  # This pattern matches its feeds' generator, even on a custom domain.
+    handle: str = ""  # This is the template of the feed's address for "platform:NAME".
+    # This maps patterns of profile pages to templates of their feeds' addresses.
+    profiles: Mapping[str, str] = field(default_factory=dict)
+    clutter: str = ""  # These CSS selectors match what is removed from posts.
+    teaser_marks: str = ""  # These match clutter that also shows that the text is cut short.
+    # This pattern matches what a feed gives in place of a password-protected post.
+    locked: str = ""
+    splits_code: bool = False  # One block of code may come as several <pre> elements.
+    # Given a page's address and its number of items, this returns the next page's address.
+    next_page: Callable[[str, int], str] | None = None
     api: Api | None = None
-    advice: str = ""  # on getting the posts that the feed lacks
+    advice: str = ""  # This tells the user how to get the posts that the feed lacks.
 
     def serves(self, host: str) -> bool:
         return bool(self.host) and f".{host}".endswith(f".{self.host}")

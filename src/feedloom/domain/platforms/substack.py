@@ -35,7 +35,7 @@ def _is_free(post: Json) -> bool:
 
 
 def entry(post: Json) -> Entry:
-    """Of the API's record, or of an export's row that was given the same keys."""
+    """Make an entry from the API's record, or from an export's row with the same keys."""
     link = text_in(post, "canonical_url")
     opening = text_in(post, "truncated_body_text") or text_in(post, "subtitle")
     excerpt = f"<p>{escape(first_words(opening, EXCERPT_WORDS))}</p>"

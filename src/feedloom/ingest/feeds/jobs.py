@@ -11,10 +11,12 @@ from feedloom.domain.records import Feed
 @dataclass(frozen=True, slots=True)
 class Job:
     body: bytes
-    url: str  # Relative links are resolved against it. Only `confidences` hide a token in its path.
+    url: (
+        str  # Relative links are resolved against it. Only `secret_masks` hide a token in its path.
+    )
     content_type: str = ""
     known_digests: frozenset[str] = frozenset()
-    confidences: dict[str, str] = field(default_factory=dict)  # secrets, with what replaces each
+    secret_masks: dict[str, str] = field(default_factory=dict)  # secrets, with what replaces each
     # An article is a post's own web page, and a record is a post as a platform's API gives it.
     kind: Literal["feed", "article", "record"] = "feed"
     platform: str = ""  # the platform that an article or record comes from

@@ -26,7 +26,7 @@ _HTML = re.compile(r"(?i)<(!doctype\s+html|html|head|body|title|link|meta|div|p|
 
 def read(job: Job) -> Reading:
     _, text = html_to_unicode(job.content_type, job.body)
-    masked, base = (substitute(part, job.confidences) for part in (text, job.url))
+    masked, base = (substitute(part, job.secret_masks) for part in (text, job.url))
     try:
         document = (
             read_document(masked, base) if job.kind == "feed" else _one_post(masked, base, job)

@@ -11,11 +11,11 @@ from feedloom.domain.addresses import feed_address
 from feedloom.domain.records import Source
 from feedloom.domain.secrets import (
     PLACEHOLDER,
-    confidences,
-    disguises,
     is_private,
     mask_renewable,
     reveal,
+    secret_masks,
+    secret_placeholders,
     substitute,
 )
 from feedloom.ingest.feeds.jobs import Job, Reading
@@ -90,7 +90,7 @@ class Visit:
         known = await self._tools.known_digests(self.source)
         job = replace(self._job(response), known_digests=known)
         if is_private(self.address):  # It may redirect to an address with another token.
-            job = replace(job, confidences=confidences(job.url, {}) | job.confidences)
+            job = replace(job, secret_masks=secret_masks(job.url, {}) | job.secret_masks)
         return await self._tools.parsers.read(job)
 
     async def read_article(self, response: Response) -> Reading:
@@ -103,7 +103,7 @@ class Visit:
 
     def disguised(self, url: str) -> str:
         """Put each ${FEEDLOOM_SECRET_…} name back in the place of its value."""
-        return substitute(url, disguises(self.address, self.secrets))
+        return substitute(url, secret_placeholders(self.address, self.secrets))
 
     def paused_until(self, url: str) -> datetime | None:
         return self._tools.politeness.paused_until(urlsplit(url).hostname or "")
@@ -113,5 +113,5 @@ class Visit:
             body=response.body,
             url=mask_renewable(self.disguised(response.url)),
             content_type=response.content_type,
-            confidences=confidences(self.address, self.secrets),
+            secret_masks=secret_masks(self.address, self.secrets),
         )

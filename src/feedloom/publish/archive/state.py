@@ -151,7 +151,7 @@ class State:
         for version in sorted(versions, key=lambda version: version.uid):
             days[version.day].append(version)
         for day, wanted in days.items():
-            stamp = len(wanted), digest("".join([one.uid + one.digest for one in wanted]))
+            stamp = len(wanted), digest("".join([one.uid + one.stamp for one in wanted]))
             if head.days.get(day) != stamp or day in in_doubt:
                 self._write_day(day, wanted, load, erased)
             head.days[day] = stamp
@@ -166,7 +166,7 @@ class State:
             for head, line in self._lines(day, _Line)
             if head.id not in erased
         }
-        stale = [s for s in wanted if s.uid not in lines or lines[s.uid][0] != s.digest]
+        stale = [s for s in wanted if s.uid not in lines or lines[s.uid][0] != s.stamp]
         frozen = {s.uid for s in stale if s.frozen and s.uid in lines}
         for start in range(0, len(stale), _POSTS_AT_ONCE):
             for post in load(stale[start : start + _POSTS_AT_ONCE]):

@@ -10,7 +10,7 @@ import msgspec
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
-from feedloom.domain.people import Invitation, Person, Standing, look_of, member_key
+from feedloom.domain.people import Invitation, Person, Standing, lookalike_key, member_key
 from feedloom.domain.records import Source
 from feedloom.domain.weeks import weeks_between
 from feedloom.publish.markdown.documents import document, whole_html
@@ -72,11 +72,11 @@ def account_row(site: Site, name: str, invited: Invitation | None) -> object:
 
 def check_name(name: str, who: Person | None = None) -> None:
     """A former member's name is taken too: their posts may come back."""
-    if not look_of(name):
+    if not lookalike_key(name):
         raise FeedloomError("a name needs a letter or a digit")
     for other in people.everyone():
         holds_it = other.standing is not Standing.APPLICANT and not (who and other.id == who.id)
-        if holds_it and look_of(other.name) == look_of(name):
+        if holds_it and lookalike_key(other.name) == lookalike_key(name):
             raise FeedloomError(f"there is a member called {other.name} already")
 
 

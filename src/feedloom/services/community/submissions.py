@@ -10,7 +10,7 @@ from feedloom.domain.addresses import feed_address
 from feedloom.domain.collections import Collection
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.links import link_key
-from feedloom.domain.people import Glimpse, Person, Preview, Submission
+from feedloom.domain.people import Person, Preview, PreviewPost, Submission
 from feedloom.domain.records import Item, Outcome, Source
 from feedloom.domain.secrets import is_private
 from feedloom.services.community.accounts import blogs_of
@@ -45,7 +45,7 @@ def look_up(site: Site, who: Person, address: str) -> Preview:
         raise FeedloomError(f"no feed could be read there: {outcome.polling.error}")
     items = [item for item in outcome.feed.items if isinstance(item, Item)]
     items.sort(key=lambda item: item.date.timestamp() if item.date else 0, reverse=True)
-    latest = tuple(Glimpse(item.title, item.url, item.date) for item in items[:_GLIMPSES])
+    latest = tuple(PreviewPost(item.title, item.url, item.date) for item in items[:_GLIMPSES])
     preview = Preview(address, outcome.polling.fetch_url, outcome.feed.blog, latest)
     _check_new(site, who, preview)
     return preview

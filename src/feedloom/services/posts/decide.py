@@ -11,7 +11,7 @@ from feedloom.services.community.permissions import Word, post_actions, role_tow
 from feedloom.services.decisions import decide
 from feedloom.services.posts.lookup import find_copies, find_posts
 from feedloom.store import decisions
-from feedloom.store.posts.queries import keys_of, posts_numbered, story_of
+from feedloom.store.posts.queries import keys_of, posts_by_id, story_of
 
 
 def decisions_on(post: Post, words: Iterable[Word]) -> list[Decision]:
@@ -43,7 +43,7 @@ def split(site: Site, text: str, apart: bool) -> Post:
     if apart and not post.story:
         raise FeedloomError(f"“{post.title}” is not merged with any other post")
     decide(site, decisions_on(post, [Word(Topic.APART, apart, Role.ORGANISER)]))
-    return posts_numbered([post.id])[0]
+    return posts_by_id([post.id])[0]
 
 
 def set_hidden(site: Site, text: str, hidden: bool) -> list[Post]:
@@ -59,5 +59,5 @@ def set_hidden(site: Site, text: str, hidden: bool) -> list[Post]:
     # It is said even if it is so already: another machine may have heard otherwise meanwhile.
     word = Word(Topic.HIDDEN, hidden, Role.ORGANISER)
     decide(site, [decision for post in posts for decision in decisions_on(post, [word])])
-    after = posts_numbered(list(before))
+    after = posts_by_id(list(before))
     return [post for post in after if (post.state, post.reason) != before[post.id]]

@@ -15,7 +15,7 @@ from feedloom.services.sync.curate import curate
 from feedloom.store import events
 from feedloom.store.db.transactions import writing
 from feedloom.store.posts import originals
-from feedloom.store.posts.queries import is_abridged, posts_numbered
+from feedloom.store.posts.queries import is_abridged, posts_by_id
 from feedloom.store.posts.writer import set_texts
 
 
@@ -34,7 +34,7 @@ def recover(site: Site, text: str, undo: bool) -> Post:
         set_texts({post.id: _cleaned(post, earlier.original)}, datetime.now(UTC), not undo)
         events.record(EventKind.TEXT_RECOVERED, [post.id])
         curate(site, Reporter())
-    return posts_numbered([post.id])[0]
+    return posts_by_id([post.id])[0]
 
 
 def _cleaned(post: Post, original: bytes) -> Item:

@@ -17,5 +17,5 @@ def catalogue_of(site: Site) -> Catalogue:
 
 
 def shelf_of(sources: Mapping[int, Source] | None = None) -> Shelf:
-    load = partial(queries.posts_numbered, sources=sources)
+    load = partial(queries.posts_by_id, sources=sources)
     return Shelf(load, queries.with_html, queries.titles, disconnect)

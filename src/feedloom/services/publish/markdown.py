@@ -24,7 +24,7 @@ from feedloom.services.publish.catalogue import catalogue_of
 from feedloom.services.reporting import Reporter
 from feedloom.store import sources as stored
 from feedloom.store.decisions import erased_names
-from feedloom.store.posts.queries import states_by_id
+from feedloom.store.posts.queries import states_by_uid
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ def markdown_writer(
     flavor = FLAVORS[site.settings.markdown.flavor]
     # In an author's own site, a slip in the settings must not take posts down.
     slips = () if flavor.is_generator else (PostState.FILTERED, PostState.UNLISTED)
-    states = cache(lambda: dict.fromkeys(erased_names(), PostState.HIDDEN.value) | states_by_id())
+    states = cache(lambda: dict.fromkeys(erased_names(), PostState.HIDDEN.value) | states_by_uid())
 
     def keeping(*also: PostState) -> Keeping:
         withdrawn = (PostState.HIDDEN, *slips, *also)

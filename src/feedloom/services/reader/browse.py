@@ -17,7 +17,7 @@ from feedloom.services.site.open import connected_to, previewed
 from feedloom.services.sources.lookup import find_source
 from feedloom.store import read_state as reading
 from feedloom.store.posts import search
-from feedloom.store.posts.queries import html_of, posts_numbered, story_of
+from feedloom.store.posts.queries import html_of, posts_by_id, story_of
 from feedloom.store.sources import all_sources
 
 _POSTS_AT_ONCE = 4000
@@ -73,9 +73,7 @@ def find(site: Site, terms: list[Term], limit: int | None) -> Page:
 
 def _page(profile: str, numbers: list[int], count: int | None) -> Page:
     shown = numbers[:count]
-    return Page(
-        profile, posts_numbered(shown), reading.read_among(profile, shown), shown != numbers
-    )
+    return Page(profile, posts_by_id(shown), reading.read_among(profile, shown), shown != numbers)
 
 
 def read(site: Site, text: str | None) -> tuple[Post, str]:

@@ -73,7 +73,7 @@ def _apply_decisions(cases: Iterable[Case]) -> Iterator[tuple[Case, Decision]]:
     """Put what people have said into each case. Yields what was said of it under another id."""
     if not (said := decisions.load(*POST_TOPICS)):
         return
-    known = curation.taken_ids(decision.subject for decision in said)
+    known = curation.taken_uids(decision.subject for decision in said)
     strays: dict[str, list[Decision]] = defaultdict(list)
     for decision in said:
         for alias in () if decision.subject in known else decision.aliases:

@@ -35,7 +35,11 @@ COLUMN_FIELDS = tuple(
 
 
 def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Roster]:
-    """Take these posts, all that were archived before, and the hidden ones of listed sources."""
+    """Return the versions of the posts that belong in the archive, and its roster.
+
+    Those are the `published` posts, all that were archived before, and the hidden posts of listed
+    sources.
+    """
     sources = sources_by_id()
     rows = (
         models.Post.objects.exclude(uid="")
@@ -46,13 +50,13 @@ def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Rost
         )
     )
     versions, in_use = [], set()
-    for number, uid, source, archived, state, date, built, revision, *rest in bulk.raw_rows(rows):
+    for post_id, uid, source, archived, state, date, built, revision, *rest in bulk.raw_rows(rows):
         hidden = state == PostState.HIDDEN
-        if archived or number in published or (hidden and sources[source].listed):
-            frozen = not sources[source].listed and number not in published
+        if archived or post_id in published or (hidden and sources[source].listed):
+            frozen = not sources[source].listed and post_id not in published
             text = "hidden" if hidden else "frozen" if frozen else revision
-            news = digest(sources[source].key, text, built is None, *rest)
-            versions.append(PostVersion(number, uid, intern(str(date.date())), news, frozen))
+            stamp = digest(sources[source].key, text, built is None, *rest)
+            versions.append(PostVersion(post_id, uid, intern(str(date.date())), stamp, frozen))
             in_use.add(source)
     kept = [
         source
@@ -69,7 +73,7 @@ def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Rost
 
 
 def public_decisions() -> tuple[Decision, ...]:
-    """Leave out what readers have said of posts that were only ever followed."""
+    """Return all decisions but those about posts that were only ever followed."""
     made = sorted(decisions.load(), key=lambda decision: (decision.subject, decision.topic))
     subjects = [decision.subject for decision in made]
     rows = bulk.rows_where(models.Post, "uid", subjects, "uid, ever_listed")
@@ -121,10 +125,10 @@ def _archived_members(site: Site, owners: Set[int | None]) -> tuple[ArchivedMemb
 
 
 def archived_posts(versions: Sequence[PostVersion]) -> list[ArchivedPost]:
-    digests = {version.id: version.digest for version in versions}
+    stamps = {version.id: version.stamp for version in versions}
     posts = []
-    for numbers in bulk.chunks(list(digests)):
-        rows = models.Post.objects.filter(id__in=numbers).annotate(html=F("body__html"))
+    for post_ids in bulk.chunks(list(stamps)):
+        rows = models.Post.objects.filter(id__in=post_ids).annotate(html=F("body__html"))
         for row in rows.values(
             "id", "uid", "source__key", "state", *COLUMN_FIELDS, *CONTENT_FIELDS
         ):
@@ -133,7 +137,7 @@ def archived_posts(versions: Sequence[PostVersion]) -> list[ArchivedPost]:
             posts.append(
                 ArchivedPost(
                     id=row["uid"],
-                    stamp=digests[row["id"]],
+                    stamp=stamps[row["id"]],
                     source=row["source__key"],
                     content=None if row["state"] == PostState.HIDDEN else Content(**content),
                     **{name: row[name] for name in COLUMN_FIELDS},
@@ -143,11 +147,12 @@ def archived_posts(versions: Sequence[PostVersion]) -> list[ArchivedPost]:
 
 
 def note_written(versions: Sequence[PostVersion], state_digest: str) -> None:
+    """Record in the database that these posts, and the state with this digest, were written."""
     if markers.get(markers.ARCHIVE) == state_digest:
         return
     with writing():
         unarchived = models.Post.objects.filter(archived=False).values_list("id")
-        waiting = {number for (number,) in bulk.raw_rows(unarchived)}
+        waiting = {post_id for (post_id,) in bulk.raw_rows(unarchived)}
         rows = [{"id": v.id, "archived": True} for v in versions if v.id in waiting]
         bulk.update(models.Post, rows)
         markers.put(markers.ARCHIVE, state_digest)

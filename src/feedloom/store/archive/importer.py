@@ -39,7 +39,7 @@ class Imported:
 
 
 def import_state(state_digest: str, roster: Roster, batches: Batches) -> Imported:
-    """`batches` is read twice."""
+    """Write an archive's state to the database in one transaction. `batches` is called twice."""
     with writing():
         enforcement.learn(roster.decisions)
         roster = _without_the_erased(roster)
@@ -48,14 +48,16 @@ def import_state(state_digest: str, roster: Roster, batches: Batches) -> Importe
         def wanted() -> Iterable[list[ArchivedPost]]:
             return ([post for post in posts if post.source in sources] for posts in batches())
 
-        numbers, displaced = _pair_up(wanted, sources) if models.Post.objects.exists() else ({}, [])
+        post_ids, displaced = (
+            _match_rows(wanted, sources) if models.Post.objects.exists() else ({}, [])
+        )
         added = 0
         for posts in wanted():
-            new = [_row(post, sources) for post in posts if post.id not in numbers]
+            new = [_row(post, sources) for post in posts if post.id not in post_ids]
             insert_posts(new)
             added += len(new)
-            for some in bulk.chunks([post for post in posts if post.id in numbers]):
-                _merge({numbers[post.id]: post for post in some}, sources)
+            for some in bulk.chunks([post for post in posts if post.id in post_ids]):
+                _merge({post_ids[post.id]: post for post in some}, sources)
         markers.put(markers.ARCHIVE, state_digest)
         markers.drop(markers.RECONCILED)  # The settings have yet to be applied to these sources.
     return Imported(added, frozenset(displaced))
@@ -81,35 +83,36 @@ def _without_the_erased(roster: Roster) -> Roster:
     )
 
 
-def _pair_up(batches: Batches, sources: Mapping[str, int]) -> tuple[dict[str, int], list[int]]:
-    """Find the row of each archived post: by id, or else as a feed's item would be matched.
+def _match_rows(batches: Batches, sources: Mapping[str, int]) -> tuple[dict[str, int], list[int]]:
+    """Map each archived post's uid to its row: by uid, or else as a feed's item is matched.
 
-    A post that only this database knew gives up its slug. Its source is returned too.
+    This writes: a post that only this database knew gives up a slug that the archive uses. The
+    sources of such posts are returned too.
     """
     rows = dict(models.Post.objects.exclude(uid="").values_list("uid", "id"))
-    numbers = {}
+    post_ids = {}
     slugs = {}
-    strangers: dict[int, dict[Keys, str]] = defaultdict(dict)
+    unknown: dict[int, dict[Keys, str]] = defaultdict(dict)
     for posts in batches():
         for post in posts:
             slugs[post.slug] = post.id
             if post.id in rows:
-                numbers[post.id] = rows[post.id]
+                post_ids[post.id] = rows[post.id]
             else:
-                strangers[sources[post.source]][post.keys] = post.id
-    paired = set(numbers.values())
-    for source, ids in strangers.items():
+                unknown[sources[post.source]][post.keys] = post.id
+    paired = set(post_ids.values())
+    for source, uids in unknown.items():
         unpaired = [post for post in known_posts([source])[source] if post.id not in paired]
-        numbers |= {ids[keys]: post.id for keys, post in identify(ids, unpaired).items() if post}
+        post_ids |= {uids[keys]: post.id for keys, post in identify(uids, unpaired).items() if post}
     displaced = {
-        number: source
-        for number, slug, source in models.Post.objects.values_list("id", "slug", "source")
-        if slug in slugs and numbers.get(slugs[slug]) != number
+        post_id: source
+        for post_id, slug, source in models.Post.objects.values_list("id", "slug", "source")
+        if slug in slugs and post_ids.get(slugs[slug]) != post_id
     }
     bulk.update(
         models.Post, [{"id": n, "slug": None, "uid": "", "pending": True} for n in displaced]
     )
-    return numbers, list(displaced.values())
+    return post_ids, list(displaced.values())
 
 
 def _row(post: ArchivedPost, sources: Mapping[str, int]) -> tuple[dict[str, Any], Text]:
@@ -135,7 +138,8 @@ def _merge(posts: Mapping[int, ArchivedPost], sources: Mapping[str, int]) -> Non
         changes |= {name: theirs[name] for name in ("story", "built_at") if theirs[name]}
         differs = theirs["revision"] not in ("", ours["revision"])
         if differs and ours["revision"] and _seen(ours) >= _seen(theirs):
-            changes["updated"] = _seen(ours)  # `first_seen` is about to stop telling this.
+            # `first_seen` is about to be replaced, so `updated` must keep this time.
+            changes["updated"] = _seen(ours)
         elif differs:
             replace_texts({ours["id"]: text})
             changes = theirs | {"search_row": None} | changes

@@ -12,7 +12,7 @@ from feedloom.store.merging import merge_people, merge_sources
 
 
 def import_members(members: Sequence[ArchivedMember]) -> dict[str, int]:
-    """Return the id of each member, by the key of their name in the archive."""
+    """Write the archive's members, and return their ids by the keys of their names there."""
     stored = people.members()
     by_key, by_slug = {p.key: p for p in stored}, {p.slug: p for p in stored}
     slugs, misses = people.taken_slugs(), weeks.misses()
@@ -21,7 +21,11 @@ def import_members(members: Sequence[ArchivedMember]) -> dict[str, int]:
     for member in members:
         key = member_key(member.name)
         found = [by_key[key]] if key in by_key else []
-        if (same := by_slug.get(member.slug)) and same.key not in named and _is_one(same, member):
+        if (
+            (same := by_slug.get(member.slug))
+            and same.key not in named
+            and _is_same_person(same, member)
+        ):
             found.append(same)
         if found:
             person = merge_people(found) if len(found) > 1 else found[0]
@@ -36,15 +40,15 @@ def import_members(members: Sequence[ArchivedMember]) -> dict[str, int]:
     return ids
 
 
-def _is_one(person: Person, member: ArchivedMember) -> bool:
-    """Two who have one slug under different names are one person, if either side renamed them."""
+def _is_same_person(person: Person, member: ArchivedMember) -> bool:
+    """Tell whether two people with one slug and different names are one, renamed on either side."""
     names = {member_key(member.name), *member.former_keys}
     both_admitted = member.admitted and person.standing is Standing.ADMITTED
     return both_admitted or not names.isdisjoint((person.key, *person.former_keys))
 
 
 def _update_member(person: Person, member: ArchivedMember) -> None:
-    """The database that has their account knows best, and an old archive undoes no rename."""
+    """Write the archive's details, unless the person has an account here or was renamed since."""
     row = models.Member.objects.filter(id=person.id)
     row.update(joined=member.joined)
     is_outdated = member_key(member.name) in person.former_keys and not member.former_keys
@@ -57,7 +61,7 @@ def _update_member(person: Person, member: ArchivedMember) -> None:
 def import_sources(
     archived: Sequence[ArchivedSource], members: Mapping[str, int]
 ) -> dict[str, int]:
-    """Return the id of each source, by its key in the archive."""
+    """Write the archive's sources, and return their ids by their keys there."""
     stored = sources.all_sources()
     known = {key: s for s in stored for key in s.former_keys} | {s.key: s for s in stored}
     present_keys = {source.key for source in archived}

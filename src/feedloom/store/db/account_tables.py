@@ -7,7 +7,7 @@ ADDRESSES = "account_emailaddress"
 
 
 class AccountTables(AppConfig):
-    """Its migrations without its code, which would slow every command."""
+    """The app with its migrations but without its models, which would slow every command."""
 
     name = "allauth.account"
 
@@ -28,7 +28,7 @@ def confirmed_addresses() -> dict[int, str]:
         return dict(cursor.fetchall())
 
 
-def forget_addresses(member: int) -> None:
+def forget_addresses(person_id: int) -> None:
     if exist():
         with connections["default"].cursor() as cursor:
-            cursor.execute(f"DELETE FROM {ADDRESSES} WHERE user_id = %s", [member])
+            cursor.execute(f"DELETE FROM {ADDRESSES} WHERE user_id = %s", [person_id])

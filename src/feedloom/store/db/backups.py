@@ -30,7 +30,7 @@ _ROWS_AT_ONCE = 500
 
 
 def write_backup(path: Path, settings_text: str) -> None:
-    """Of one moment, even while others write."""
+    """Write a backup that is consistent even while other processes write."""
     with TemporaryDirectory(dir=path.parent) as scratch:
         draft = Path(scratch) / "draft"
         if not is_postgres():
@@ -47,7 +47,10 @@ def write_backup(path: Path, settings_text: str) -> None:
 
 
 def settings_in(path: Path) -> str | None:
-    """Checks that the file is a sound backup. One made before an upgrade has no settings."""
+    """Check that the file is a sound backup, and return its settings.
+
+    A backup that was made before an upgrade has none.
+    """
     try:
         with _reading(path) as copy:
             [(verdict,)] = copy.execute("PRAGMA quick_check(1)")
@@ -61,7 +64,7 @@ def settings_in(path: Path) -> str | None:
 
 
 def count_posts_only_in(path: Path) -> int:
-    """Those that the open database has neither kept nor erased."""
+    """Count the posts in a backup that the open database has neither kept nor erased."""
     known = {*models.Post.objects.values_list("uid", flat=True), *erased_names()}
     with _reading(path) as copy:
         rows = copy.execute("SELECT uid FROM store_post WHERE uid != ''")
@@ -77,7 +80,8 @@ def replacing_from(path: Path, scratch_parent: Path) -> Iterator[None]:
     """Replace every row of the open database. The block runs in the same transaction."""
     with TemporaryDirectory(dir=scratch_parent) as scratch:
         copy = shutil.copyfile(path, Path(scratch) / "copy")
-        with suppress(FileNotFoundError):  # a database that was copied has its news in its log
+        # A database that was copied has its latest changes in its log.
+        with suppress(FileNotFoundError):
             shutil.copyfile(f"{path}-wal", f"{copy}-wal")
         with _migrated(copy):
             if account_tables.exist(_COPY):

@@ -19,12 +19,12 @@ Row = Mapping[str, Any]
 
 
 def chunks(values: Sequence[T], size: int = 900) -> Iterator[Sequence[T]]:
-    """Pieces small enough for an IN clause."""
+    """Split values into pieces that are small enough for an IN clause."""
     return (values[start : start + size] for start in range(0, len(values), size))
 
 
 def raw_rows(query: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
-    """Of a `values_list`, without the ORM's converters: JSON is text, and times may lack a zone."""
+    """Yield the rows of a `values_list` unconverted: JSON is text, and times may lack a zone."""
     with suppress(EmptyResultSet), connections["default"].cursor() as cursor:
         cursor.execute(*query.query.get_compiler("default").as_sql())
         while rows := cursor.fetchmany(2000):
@@ -34,7 +34,10 @@ def raw_rows(query: "models.QuerySet[Any, Any]") -> Iterator[tuple[Any, ...]]:
 def rows_where(
     model: type[models.Model], column: str, values: Sequence[str], wanted: str
 ) -> Iterator[tuple[Any, ...]]:
-    """The ORM takes longer to write a long IN clause than the database to answer it."""
+    """Yield the `wanted` columns of the rows whose `column` has one of these values.
+
+    The ORM takes longer to write a long IN clause than the database takes to answer it.
+    """
     with connections["default"].cursor() as cursor:
         for some in chunks(values):
             among = ", ".join(["%s"] * len(some))
@@ -45,7 +48,7 @@ def rows_where(
 
 @lru_cache(maxsize=50_000)
 def texts_in(*arrays: str) -> tuple[str, ...]:
-    """Of these JSON arrays. Equal ones share their memory."""
+    """Return the distinct strings in these JSON arrays. Equal strings share their memory."""
     return tuple(dict.fromkeys(intern(w) for array in arrays for w in msgspec.json.decode(array)))
 
 
@@ -54,7 +57,7 @@ def reason_in(text: str | None) -> Reason | None:
 
 
 def insert(model: type[models.Model], rows: Sequence[Row], database: str = "default") -> None:
-    """Every row names the same columns. The others take the model's defaults."""
+    """Insert rows that all name the same columns. Other columns take the model's defaults."""
     if rows:
         defaulted = [field.attname for field in model._meta.concrete_fields if field.has_default()]
         names = list(dict.fromkeys((*rows[0], *defaulted)))
@@ -65,7 +68,7 @@ def insert(model: type[models.Model], rows: Sequence[Row], database: str = "defa
 
 
 def update(model: type[models.Model], rows: Sequence[Row]) -> None:
-    """Every row names the same columns, among them the primary key."""
+    """Update rows that all name the same columns, among them the primary key."""
     if rows:
         key = model._meta.pk.attname
         names = [name for name in rows[0] if name != key]
@@ -80,7 +83,7 @@ def _json_text(value: object) -> str | None:
 
 @lru_cache(maxsize=8)
 def _sqlite_time(moment: datetime | None) -> str | None:
-    """As Django writes it."""
+    """Format a time as Django stores it in SQLite."""
     return moment.astimezone(UTC).isoformat(" ").removesuffix("+00:00") if moment else None
 
 

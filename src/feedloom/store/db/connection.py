@@ -28,7 +28,7 @@ def connected(site: Site) -> Iterator[None]:
     """Point Django at this site's database. A process has one site open at a time."""
     url = site.environment.database_url
     disconnect()
-    _point("default", _postgres(url) if url else _sqlite(sqlite_path(site)))
+    _configure("default", _postgres(url) if url else _sqlite(sqlite_path(site)))
     try:
         with plain_errors():
             yield
@@ -38,8 +38,8 @@ def connected(site: Site) -> Iterator[None]:
 
 @contextmanager
 def attached(alias: str, path: Path) -> Iterator[None]:
-    """A second database, an SQLite file, under another name."""
-    _point(alias, _sqlite(path))
+    """Make an SQLite file available as a second database, under this alias."""
+    _configure(alias, _sqlite(path))
     try:
         yield
     finally:
@@ -47,7 +47,7 @@ def attached(alias: str, path: Path) -> Iterator[None]:
         del connections[alias], connections.settings[alias]
 
 
-def _point(alias: str, database: dict[str, Any]) -> None:
+def _configure(alias: str, database: dict[str, Any]) -> None:
     connections.settings[alias] = connections.configure_settings({"default": database})["default"]
     with suppress(AttributeError):
         del connections[alias]
@@ -111,7 +111,7 @@ def _postgres(url: str) -> dict[str, Any]:
             "install feedloom with its `postgres` extra"
         ) from None
     options: dict[str, Any] = {}
-    with suppress(ProgrammingError):  # its message would quote the password
+    with suppress(ProgrammingError):  # Its message would quote the password.
         options = conninfo_to_dict(url)
     if "dbname" not in options:
         raise FeedloomError("FEEDLOOM_DATABASE_URL must look like postgres://USER:PASS@HOST/NAME")

@@ -17,7 +17,7 @@ from feedloom.store.db.transactions import writing
 
 
 def ensure_schema(site: Site) -> Path | None:
-    """Migrate, if that is safe unasked. Returns the backup that was made first, if any."""
+    """Migrate, if that is safe to do unasked. Return the backup that was made first, if any."""
     file = sqlite_path(site)
     if not is_postgres() and file.exists() and not file.stat().st_size and _has_built(site):
         raise FeedloomError(
@@ -35,8 +35,8 @@ def ensure_schema(site: Site) -> Path | None:
 
 
 def migrate(site: Site) -> tuple[int, Path | None]:
-    """Returns how many migrations were applied, and the backup that was made first."""
-    with _alone(site):
+    """Apply the missing migrations. Return their number, and the backup that was made first."""
+    with _schema_lock(site):
         missing = missing_migrations()
         backup = None
         if is_postgres():
@@ -53,7 +53,7 @@ def migrate(site: Site) -> tuple[int, Path | None]:
 
 
 def ensure_account_tables(site: Site) -> None:
-    with _alone(site):
+    with _schema_lock(site):
         apply_migrations("account")
 
 
@@ -66,7 +66,7 @@ def apply_migrations(app: str, alias: str = "default") -> None:
         executor.migrate(executor.loader.graph.leaf_nodes(app))
 
 
-def _alone(site: Site) -> AbstractContextManager[object]:
+def _schema_lock(site: Site) -> AbstractContextManager[object]:
     from filelock import FileLock
 
     # SQLite cannot be copied, or change its journal, inside a transaction.
@@ -90,7 +90,7 @@ def snapshot_sqlite(path: Path) -> None:
 
 
 def missing_migrations(alias: str = "default") -> set[str]:
-    """By name alone: loading the migrations would slow every command."""
+    """Compare migrations by name alone, since loading them would slow every command."""
     known = {module.name for module in pkgutil.iter_modules(migrations.__path__)}
     applied = set()
     if "django_migrations" in connections[alias].introspection.table_names():

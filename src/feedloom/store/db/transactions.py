@@ -44,7 +44,7 @@ def rehearsing() -> Iterator[None]:
 
 @contextmanager
 def leaving_no_trace() -> Iterator[None]:
-    """SQLite would keep what is deleted in its free pages and its log."""
+    """Keep what the block deletes from staying in SQLite's free pages and its log."""
     if not is_postgres():
         _execute("PRAGMA secure_delete=ON")
     yield

@@ -1,4 +1,4 @@
-"""Who is at work. A worker's connection holds a shared lock, which ends when it dies."""
+"""Counts the running workers. Each one's connection holds a shared lock, which ends with it."""
 
 from django.db import connection
 
@@ -11,7 +11,7 @@ _HOLDERS = """FROM pg_locks JOIN pg_stat_activity USING (pid)
 _AWAKE = "state_change > clock_timestamp() - interval '30s'"
 
 
-def report_for_duty() -> None:
+def send_heartbeat() -> None:
     with connection.cursor() as cursor:
         cursor.execute(
             f"""SELECT pg_advisory_lock_shared(%s, %s)

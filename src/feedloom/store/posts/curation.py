@@ -72,20 +72,20 @@ def pending_cases(arrivals: Arrivals, most: int) -> list[Case]:
 def related_cases(cases: Sequence[Case]) -> list[Case]:
     """Return the other posts with a title like theirs, and the rest of the stories of both."""
     hashes = list({key for case in cases for key in case.title_hashes if key})
-    numbers = {case.copy.id for case in cases}
+    post_ids = {case.copy.id for case in cases}
     stories = {case.story for case in cases}
     related = set()
     for column in ("title_hash", "stem_hash"):
-        for number, story, uid in bulk.rows_where(models.Post, column, hashes, "id, story, uid"):
+        for post_id, story, uid in bulk.rows_where(models.Post, column, hashes, "id, story, uid"):
             if uid:
-                related.add(number)
+                related.add(post_id)
                 stories.add(story)
     for some in bulk.chunks(list(filter(None, stories))):
         named = models.Post.objects.filter(story__in=some).exclude(uid="")
         related.update(named.values_list("id", flat=True))
     return [
         case
-        for ids in bulk.chunks(sorted(related - numbers))
+        for ids in bulk.chunks(sorted(related - post_ids))
         for case in _cases(models.Post.objects.filter(id__in=ids).order_by("id"))
     ]
 
@@ -94,12 +94,15 @@ def taken_slugs(slugs: Iterable[str]) -> set[str | None]:
     return {slug for (slug,) in bulk.rows_where(models.Post, "slug", list(slugs), "slug")}
 
 
-def taken_ids(ids: Iterable[str]) -> set[str]:
-    return {uid for (uid,) in bulk.rows_where(models.Post, "uid", list(ids), "uid")}
+def taken_uids(uids: Iterable[str]) -> set[str]:
+    return {uid for (uid,) in bulk.rows_where(models.Post, "uid", list(uids), "uid")}
 
 
 def save_verdicts(judged: Sequence[tuple[Case, Verdict]], settled: set[int]) -> None:
-    """Only the `settled` posts stop waiting. The others have yet to look for their copies."""
+    """Write the verdicts.
+
+    Only the `settled` posts stop being pending, as the rest may have copies to find.
+    """
     rows = [
         {
             "id": case.copy.id,
@@ -133,7 +136,7 @@ def save_verdicts(judged: Sequence[tuple[Case, Verdict]], settled: set[int]) -> 
 
 
 def name_blogs(arrivals: Arrivals) -> None:
-    """Give a blog's page its slug, for good, once there is something to show on it."""
+    """Write a permanent slug for each listed blog that has something to show on its page."""
     has_posts = Exists(models.Post.objects.filter(source=OuterRef("id")).exclude(uid=""))
     just_read = ~Q(first_read_at=None) & (Q() if arrivals is None else Q(id__in=arrivals))
     nameless = models.Source.objects.filter(just_read | has_posts, listed=True, slug="")
@@ -149,7 +152,7 @@ def name_blogs(arrivals: Arrivals) -> None:
 
 
 def note_built(now: datetime) -> None:
-    """From now on, no later copy displaces these posts if they are another member's."""
+    """Record that the published posts were built, so that no other member's copy displaces them."""
     unbuilt = models.Post.objects.filter(built_at=None, state__in=_PUBLISHED)
     if unbuilt.exists():
         with writing():

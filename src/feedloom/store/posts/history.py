@@ -30,7 +30,7 @@ class Gains:
 def store_history(
     source: Source, items: Sequence[Item | str], now: datetime, resume_at: str | None = None
 ) -> Gains:
-    """A backfill's place, `resume_at`, commits with the posts before it."""
+    """Store older posts and fuller texts. A backfill's place, `resume_at`, commits with them."""
     by_keys = {item.keys: item for item in reversed(items) if isinstance(item, Item)}
     with writing():
         if not (current := sources_by_id([source.id]).get(source.id)):  # Its member has just left.
@@ -50,7 +50,7 @@ def store_history(
 
 
 def describe_if_unread(source: Source, blog: Blog) -> None:
-    """An export's word about a blog serves until its feed is read."""
+    """Store what an export says about a blog, unless its feed has been read."""
     with writing():
         unread = models.Source.objects.filter(id=source.id, first_read_at=None, title="")
         unread.update(**{name: getattr(blog, name) for name in BLOG_FIELDS})
@@ -70,7 +70,7 @@ def count_teasers(source: Source) -> int:
 
 
 def pages_to_try(source: Source, most: int) -> list[tuple[int, str]]:
-    """Return the number and link of the newest posts whose text may be cut short."""
+    """Return the id and link of the newest posts whose text may be cut short."""
     if not (current := sources_by_id([source.id]).get(source.id)) or current.hold:
         return []
     short = models.Post.objects.filter(Q(teaser=True) | Q(in_summary=True), source=source.id)
@@ -79,7 +79,8 @@ def pages_to_try(source: Source, most: int) -> list[tuple[int, str]]:
     return list(newest.values_list("id", "url")[:most])
 
 
-def note_page(number: int, text: Item | None, now: datetime) -> int:
+def note_page(post_id: int, text: Item | None, now: datetime) -> int:
+    """Record that a post's page was tried, and store its text if fuller. Return 1 if it was."""
     with writing():
-        models.Post.objects.filter(id=number).update(page_tried=True)
-        return complete_texts({number: text} if text else {}, now)
+        models.Post.objects.filter(id=post_id).update(page_tried=True)
+        return complete_texts({post_id: text} if text else {}, now)

@@ -21,41 +21,47 @@ class Earlier(NamedTuple):
 
 
 def insert_texts(texts: Mapping[int, Text]) -> None:
-    bulk.insert(models.Body, [{"post_id": n, "html": text.html} for n, text in texts.items()])
-    bulk.insert(models.Original, [_row(n, text) for n, text in texts.items() if text.original])
+    bulk.insert(
+        models.Body, [{"post_id": post_id, "html": text.html} for post_id, text in texts.items()]
+    )
+    bulk.insert(
+        models.Original, [_row(post_id, text) for post_id, text in texts.items() if text.original]
+    )
 
 
 def replace_texts(texts: Mapping[int, Text]) -> None:
-    """Call this before the posts' own rows are changed, as it reads their word counts."""
-    for numbers in bulk.chunks(list(texts)):
-        kept = models.Original.objects.filter(post__in=numbers)
+    """Write new texts. Call this before the posts' rows change, as it reads their word counts."""
+    for post_ids in bulk.chunks(list(texts)):
+        kept = models.Original.objects.filter(post__in=post_ids)
         rows = {(row.post_id, row.current): row for row in kept}
-        new = [_row(number, texts[number]) for number in numbers if texts[number].original]
-        bodies = models.Body.objects.filter(post__in=numbers)
-        for number, html, words in bodies.values_list("post", "html", "post__words"):
+        new = [_row(post_id, texts[post_id]) for post_id in post_ids if texts[post_id].original]
+        bodies = models.Body.objects.filter(post__in=post_ids)
+        for post_id, html, words in bodies.values_list("post", "html", "post__words"):
             earlier = []
-            if row := rows.get((number, False)):
+            if row := rows.get((post_id, False)):
                 earlier.append(Text("", row.words, bytes(row.data), row.cleaner))
-            if html and html != texts[number].html:
-                row = rows.get((number, True))
+            if html and html != texts[post_id].html:
+                row = rows.get((post_id, True))
                 packed = (bytes(row.data), row.cleaner) if row else (pack(html, ""), NO_CLEANER)
                 earlier.append(Text("", words, *packed))
             if earlier:
-                new.append(_row(number, max(earlier, key=lambda text: text.words), current=False))
+                new.append(_row(post_id, max(earlier, key=lambda text: text.words), current=False))
         kept.delete()
         bulk.insert(models.Original, new)
-    bulk.update(models.Body, [{"post_id": n, "html": text.html} for n, text in texts.items()])
+    bulk.update(
+        models.Body, [{"post_id": post_id, "html": text.html} for post_id, text in texts.items()]
+    )
 
 
-def earlier_text(number: int) -> Earlier | None:
-    row = models.Original.objects.filter(post=number, current=False).first()
+def earlier_text(post_id: int) -> Earlier | None:
+    row = models.Original.objects.filter(post=post_id, current=False).first()
     return Earlier(bytes(row.data), row.words) if row else None
 
 
-def forget_earlier_text(number: int) -> None:
-    models.Original.objects.filter(post=number, current=False).delete()
+def forget_earlier_text(post_id: int) -> None:
+    models.Original.objects.filter(post=post_id, current=False).delete()
 
 
-def _row(number: int, text: Text, current: bool = True) -> dict[str, Any]:
-    about = {"post_id": number, "current": current, "words": text.words}
+def _row(post_id: int, text: Text, current: bool = True) -> dict[str, Any]:
+    about = {"post_id": post_id, "current": current, "words": text.words}
     return about | {"data": text.original, "cleaner": text.cleaner}

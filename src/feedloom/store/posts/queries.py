@@ -50,7 +50,7 @@ def newest_first() -> QuerySet[models.Post]:
 
 
 def list_posts(*states: PostState, limit: int | None = None) -> list[Post]:
-    """In any of these states; in any at all if none is given."""
+    """Return the posts in any of these states, or all posts if no state is given."""
     query = newest_first().filter(state__in=states) if states else newest_first()
     return as_posts(query[:limit])
 
@@ -59,7 +59,7 @@ def all_slugs() -> set[str | None]:
     return set(models.Post.objects.values_list("slug", flat=True))
 
 
-def states_by_id() -> dict[str, str]:
+def states_by_uid() -> dict[str, str]:
     return {
         uid: intern(state)
         for uid, state in raw_rows(models.Post.objects.values_list("uid", "state"))
@@ -79,7 +79,7 @@ def as_posts(
 
 
 def _post(row: tuple[Any, ...], sources: Mapping[int, Source]) -> Post:
-    """The columns are in the order of the record's fields."""
+    """Make a post from a row whose columns are in the order of the record's fields."""
     post = list(row)
     for place, convert in _CONVERSIONS:
         post[place] = convert(post[place])
@@ -95,9 +95,9 @@ def _revision(revision: str, added_tags: str) -> str:
 
 
 def published_refs() -> tuple[list[PostRef], dict[int, Source]]:
-    """Newest first; and every source."""
+    """Return the published posts, newest first, and every source by its id."""
     sources = sources_by_id()
-    stamps = {number: source.stamp for number, source in sources.items() if source.listed}
+    stamps = {source_id: source.stamp for source_id, source in sources.items() if source.listed}
     query = models.Post.objects.filter(state__in=(PostState.SHOWN, PostState.DUPLICATE))
     columns = "id uid slug source rank revision teaser state story tags added_tags collections"
     rows = raw_rows(query.values_list(*columns.split()))
@@ -124,32 +124,31 @@ def with_html(posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
     while some := list(islice(remaining, _BODIES_AT_ONCE)):
         bodies = models.Body.objects.filter(post__in=[post.id for post in some])
         html = dict(raw_rows(bodies.values_list("post", "html")))
-        yield from ((post, html.get(post.id, "")) for post in some)  # unless erased meanwhile
+        # A post that was erased meanwhile has no body.
+        yield from ((post, html.get(post.id, "")) for post in some)
 
 
-def posts_numbered(
-    numbers: Sequence[int], sources: Mapping[int, Source] | None = None
-) -> list[Post]:
-    """In the order given."""
+def posts_by_id(post_ids: Sequence[int], sources: Mapping[int, Source] | None = None) -> list[Post]:
+    """Return the posts with these ids, in the order given."""
     found = {
         post.id: post
-        for some in chunks(numbers)
+        for some in chunks(post_ids)
         for post in as_posts(models.Post.objects.filter(id__in=some), sources)
     }
-    return [found[number] for number in numbers if number in found]
+    return [found[post_id] for post_id in post_ids if post_id in found]
 
 
 def posts_at(link: str) -> list[Post]:
-    """Those that have this link, or else had it."""
+    """Return the posts that have this link, or else those that once had it."""
     key = link_key(link)
     if current := as_posts(newest_first().filter(link_key=key)):
         return current
     relinked = newest_first().exclude(former_links=[]).values_list("id", "former_links")
-    return posts_numbered([number for number, links in relinked if key in links])
+    return posts_by_id([post_id for post_id, links in relinked if key in links])
 
 
 def posts_named(name: str) -> list[Post]:
-    """By slug, or else by id or the start of one."""
+    """Return the post with this slug, or else the posts whose uid starts with it."""
     by_slug = as_posts(newest_first().filter(slug=name))
     if by_slug or not re.fullmatch("[0-9a-f]{4,16}", name):
         return by_slug
@@ -161,13 +160,13 @@ def story_of(post: Post) -> list[Post]:
 
 
 def latest_links() -> dict[int, str]:
-    """The link of each source's newest post."""
+    """Return the link of each source's newest post, by the source's id."""
     newest = models.Post.objects.filter(source=OuterRef("id")).order_by("-rank").values("url")[:1]
     return {n: url for n, url in models.Source.objects.values_list("id", Subquery(newest)) if url}
 
 
 def posts_by(member: int | None, skip: int = 0, count: int | None = None) -> list[Post]:
-    """With no member, those of all listed sources."""
+    """Return a member's posts or, with no member, those of all listed sources."""
     whose = Q(source__member=member) if member else Q(source__listed=True)
     return as_posts(newest_first().filter(whose)[skip : count and skip + count])
 
@@ -176,12 +175,12 @@ def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
     """Return what identifies each post of these sources, by source and oldest first."""
     known: dict[int, list[Known]] = defaultdict(list)
     rows = models.Post.objects.filter(source__in=source_ids).order_by("id")
-    for source, number, guids, links, entry, words, abridged, held, *keys in rows.values_list(
+    for source, post_id, guids, links, entry, words, abridged, held, *keys in rows.values_list(
         *("source", "id", "former_guids", "former_links", "digest", "words", "abridged", "held"),
         *_KEYS,
     ):
         former, in_feed = (tuple(guids), tuple(links)), 0 if abridged else words
-        known[source].append(Known(number, Keys(*keys), *former, entry, in_feed, held))
+        known[source].append(Known(post_id, Keys(*keys), *former, entry, in_feed, held))
     return known
 
 
@@ -190,17 +189,17 @@ def keys_of(post: Post) -> Keys:
 
 
 def release_held(posts: Sequence[Post]) -> None:
-    for numbers in chunks([post.id for post in posts]):
-        models.Post.objects.filter(id__in=numbers).update(held=False, pending=True)
+    for post_ids in chunks([post.id for post in posts]):
+        models.Post.objects.filter(id__in=post_ids).update(held=False, pending=True)
 
 
 def is_abridged(post: Post) -> bool:
     return models.Post.objects.filter(id=post.id, abridged=True).exists()
 
 
-def html_of(number: int) -> str:
-    return models.Body.objects.values_list("html", flat=True).get(post=number)
+def html_of(post_id: int) -> str:
+    return models.Body.objects.values_list("html", flat=True).get(post=post_id)
 
 
-def text_of(number: int) -> str:
-    return " ".join(plain_text(html_of(number)).split())
+def text_of(post_id: int) -> str:
+    return " ".join(plain_text(html_of(post_id)).split())

@@ -20,7 +20,7 @@ from feedloom.store.db.connection import is_postgres
 from feedloom.store.db.transactions import writing
 
 _ROWS_IN_A_STATEMENT = 800
-_MOST_CHARACTERS = 200_000  # a tsvector holds a megabyte
+_MOST_CHARACTERS = 200_000  # A tsvector holds at most a megabyte.
 
 _INSERT = {
     "sqlite": "INSERT INTO post_words (rowid, title, text) VALUES ",
@@ -45,7 +45,7 @@ def count_unindexed() -> int:
 
 
 def index_some(most: int = 250) -> int:
-    """Returns how many posts were indexed; 0 once there are none left."""
+    """Write some posts to the index, and return how many. That is 0 once none are left."""
     if not models.Post.objects.filter(search_row=None).exists():
         return 0
     with writing(), connection.cursor() as cursor:
@@ -84,7 +84,7 @@ def clear_index() -> None:
 
 
 def find(terms: Sequence[Term]) -> list[int]:
-    """The numbers of the posts that hold every term, best first."""
+    """Return the ids of the posts that hold every term, the best first."""
     if not terms:
         return []
     # The words are letters and digits only, so they need no escaping.
@@ -94,4 +94,4 @@ def find(terms: Sequence[Term]) -> list[int]:
         query = " ".join('"' + " ".join(t.words) + '"' + "*" * t.prefix for t in terms)
     with connection.cursor() as cursor:
         cursor.execute(_FIND[connection.vendor], [query])
-        return [number for (number,) in cursor.fetchall()]
+        return [post_id for (post_id,) in cursor.fetchall()]

@@ -38,13 +38,13 @@ class Edit(NamedTuple):
 
 
 class PostWriter:
-    """Gathers new posts, so that those of many sources are inserted together by `flush`."""
+    """A buffer of new posts, so that `flush` inserts those of many sources together."""
 
     def __init__(self) -> None:
         self._new: list[tuple[Row, Text]] = []
 
     def add(self, source: Source, item: Item, position: int, now: datetime, backlog: bool) -> None:
-        """Whichever way a post comes in, it waits if its source is held."""
+        """Queue a new post. However it came in, it is held if its source is."""
         dating = date_post(item.date, position, now, backlog, believable_until(source.polling, now))
         row = _columns(item, (), ()) | {
             "source_id": source.id,
@@ -64,13 +64,13 @@ class PostWriter:
 
 
 def insert_posts(posts: Sequence[tuple[Row, Text]]) -> None:
-    """Each row needs a digest that no other of these rows of its source has."""
+    """Insert posts with their texts. No two rows of one source may have the same digest."""
     if posts:
         texts = {(row["source_id"], row["digest"]): text for row, text in posts}
         last = models.Post.objects.aggregate(last=Max("id"))["last"] or 0
         bulk.insert(models.Post, [row for row, _ in posts])
         inserted = models.Post.objects.filter(id__gt=last).values_list("id", "source", "digest")
-        originals.insert_texts({number: texts[source, key] for number, source, key in inserted})
+        originals.insert_texts({post_id: texts[source, key] for post_id, source, key in inserted})
 
 
 def edit_posts(edits: Sequence[Edit], other_texts: Sequence[int], now: datetime) -> int:
@@ -101,44 +101,44 @@ def edit_posts(edits: Sequence[Edit], other_texts: Sequence[int], now: datetime)
 
 
 def complete_texts(texts: Mapping[int, Item], now: datetime) -> int:
-    """Give these posts those of the texts that are fuller than their own. Returns how many."""
+    """Store those of the texts that are fuller than their posts' own, and return how many."""
     rows = _stored(list(texts))
     fuller = {
-        number: texts[number]
-        for number, row in rows.items()
-        if row["revision"] and replaces(texts[number], _as_stored(row))
+        post_id: texts[post_id]
+        for post_id, row in rows.items()
+        if row["revision"] and replaces(texts[post_id], _as_stored(row))
     }
     set_texts(fuller, now, abridged=True)
     return len(fuller)
 
 
 def set_texts(texts: Mapping[int, Item], now: datetime, abridged: bool) -> None:
-    """All but the text stays the feed's, so that the feed's next item is no edit."""
+    """Replace the texts of these posts. The rest stays the feed's, so its next item is no edit."""
     rows = []
-    for number, row in _stored(list(texts)).items():
+    for post_id, row in _stored(list(texts)).items():
         item = replace(
-            texts[number],
+            texts[post_id],
             **{name: row[name] for name in ("title", "url", "author", "language")},
             tags=tuple(row["tags"]),
-            enclosures=tuple(Enclosure(**f) for f in row["enclosures"] if not texts[number].paid),
-            canonical_url=row["canonical_url"] or texts[number].canonical_url,
-            image=row["image"] or texts[number].image,
+            enclosures=tuple(Enclosure(**f) for f in row["enclosures"] if not texts[post_id].paid),
+            canonical_url=row["canonical_url"] or texts[post_id].canonical_url,
+            image=row["image"] or texts[post_id].image,
         )
         rows.append(
             {name: getattr(item, name) for name in (*_OF_THE_TEXT, "paid")}
-            | {"id": number, "text_key": item.keys.text, "revision": revision(item)}
+            | {"id": post_id, "text_key": item.keys.text, "revision": revision(item)}
             | {"updated": now, "abridged": abridged, "search_row": None, "pending": True}
         )
-    originals.replace_texts({number: _text(item) for number, item in texts.items()})
+    originals.replace_texts({post_id: _text(item) for post_id, item in texts.items()})
     bulk.update(models.Post, rows)
     events.record(EventKind.POST_EDITED, texts)
 
 
-def _stored(numbers: Sequence[int]) -> dict[int, Row]:
+def _stored(post_ids: Sequence[int]) -> dict[int, Row]:
     others = ("id", "revision", "updated", "search_row", "author", "tags", "language", "enclosures")
     return {
         row["id"]: dict(row)
-        for some in bulk.chunks(numbers)
+        for some in bulk.chunks(post_ids)
         for row in models.Post.objects.filter(id__in=some)
         .annotate(html=F("body__html"))
         .values(*others, *_STORED)
