@@ -11,13 +11,14 @@ from feedloom.store.db.transactions import writing
 
 
 def decide(site: Site, made: Iterable[Decision]) -> None:
+    """Record new decisions, and bring the tables into step with them."""
     with writing():
         enforcement.decide(made)
         catch_up(site, Reporter())
 
 
 def learn(site: Site, heard: Iterable[Decision]) -> list[Decision]:
-    """Take on what was decided elsewhere, and return what was news."""
+    """Record what was decided elsewhere, and return the decisions that were new here."""
     with writing():
         news = enforcement.learn(heard)
         catch_up(site, Reporter())

@@ -163,7 +163,7 @@ def reopen_posts(source_ids: Sequence[int]) -> None:
         models.Post.objects.filter(source__in=ids).update(pending=True)
 
 
-def claim(source: Source, now: datetime, until: datetime) -> bool:
+def claim_source(source: Source, now: datetime, until: datetime) -> bool:
     """Claim a source and send it to the back of the queue.
 
     Return False if another process just did.
@@ -173,12 +173,12 @@ def claim(source: Source, now: datetime, until: datetime) -> bool:
         return bool(row.update(last_fetched_at=now, claimed_until=until))
 
 
-def release(source_ids: Iterable[int]) -> None:
+def release_claims(source_ids: Iterable[int]) -> None:
     with writing():
         models.Source.objects.filter(id__in=source_ids).update(claimed_until=None)
 
 
-def tallies() -> dict[int, Tally]:
+def post_tallies() -> dict[int, Tally]:
     rows = models.Post.objects.values_list("source").annotate(Count("id"), Max("published"))
     return {source: Tally(posts, latest) for source, posts, latest in rows}
 
@@ -187,7 +187,7 @@ def known_digests(source: Source) -> frozenset[str]:
     return frozenset(models.Post.objects.filter(source=source.id).values_list("digest", flat=True))
 
 
-def pauses() -> dict[str, datetime]:
+def load_pauses() -> dict[str, datetime]:
     now = datetime.now(UTC)
     # A pause that is longer than any may be comes from a clock that was wrong.
     current = models.Pause.objects.filter(until__gt=now, until__lte=now + LONGEST_PAUSE)

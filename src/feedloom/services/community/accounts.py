@@ -26,7 +26,7 @@ INVITATION_LIFE = timedelta(days=14)
 
 
 def invite(site: Site, member: Person | None = None, organiser: bool = False) -> str:
-    """Returns the path of a link that makes one account."""
+    """Store an invitation, and return the path of its link, which makes one account."""
     if not (member or organiser) and site.settings.community.signup == "closed":
         raise FeedloomError('sign-up is closed; put `signup = "invite"` under [community] first')
     token = stored.invite(member, organiser, datetime.now(UTC) + INVITATION_LIFE)
@@ -34,7 +34,7 @@ def invite(site: Site, member: Person | None = None, organiser: bool = False) ->
 
 
 def member_named(site: Site, name: str) -> Person | None:
-    """A former member too; and by their e-mail address, anyone with an account."""
+    """Find a current or former member by name, or anyone with an account by e-mail address."""
     for one in people.everyone():
         names = (one.email, one.key)
         if member_key(name) in filter(None, names):
@@ -43,7 +43,7 @@ def member_named(site: Site, name: str) -> Person | None:
 
 
 def invitation(site: Site, token: str) -> Invitation | None:
-    """None unless it can be used now."""
+    """Return the invitation with this token, if it can be used now."""
     found = stored.invitation(token) if token else None
     closed = site.settings.community.signup == "closed"
     return found if found and (found.member or found.organiser or not closed) else None
@@ -53,8 +53,8 @@ def everyone() -> list[Person]:
     return people.everyone()
 
 
-def person(number: int) -> Person | None:
-    return people.person(number)
+def person(person_id: int) -> Person | None:
+    return people.person(person_id)
 
 
 @contextmanager
@@ -71,7 +71,7 @@ def account_row(site: Site, name: str, invited: Invitation | None) -> object:
 
 
 def check_name(name: str, who: Person | None = None) -> None:
-    """A former member's name is taken too: their posts may come back."""
+    """Refuse a name that looks like a member's, even a former one's, whose posts may return."""
     if not lookalike_key(name):
         raise FeedloomError("a name needs a letter or a digit")
     for other in people.everyone():
@@ -96,7 +96,7 @@ def blogs_of(who: Person) -> list[Source]:
 
 
 def export(site: Site, who: Person) -> bytes:
-    """A zip file of all that is kept about them, with each post as Markdown too."""
+    """Return a zip file of all that is kept about a person, with each post as Markdown too."""
     ledger = ledger_of(site, who.id)
     weeks = weeks_between(ledger.first_week, ledger.this_week) if ledger else ()
     posts = []

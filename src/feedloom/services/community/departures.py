@@ -36,7 +36,7 @@ def leave(site: Site, who: Person, by: Role = Role.AUTHOR) -> None:
 
 
 def remove_member(site: Site, who: Person, erase: bool) -> None:
-    """An organiser closes their account. Unless `erase` is given, their posts are only unlisted."""
+    """Close a member's account for an organiser. Without `erase`, their posts are only unlisted."""
     if erase or who.standing is Standing.APPLICANT:
         leave(site, who, Role.ORGANISER)
         return
@@ -58,6 +58,6 @@ def _take_out_of_settings(site: Site, who: Person, blogs: list[Source]) -> None:
 
 
 def _tidy(edit: Callable[[], None]) -> None:
-    """The next run says what is wrong with the file, and whom it still names."""
+    """Try to edit the file. If that fails, the next run says what is wrong and whom it names."""
     with suppress(FeedloomError, OSError):
         edit()

@@ -23,7 +23,7 @@ _LONGEST_EXCUSE_WEEKS = 520
 
 
 def ledgers(site: Site) -> list[Ledger]:
-    """Return every member's, by name. They show the misses that `settle_weeks` would record."""
+    """Return every member's ledger, by name, with the misses that `settle_weeks` would record."""
     return _survey(site, current_members(site))[0]
 
 
@@ -64,7 +64,10 @@ def _survey(site: Site, people: Sequence[Person]) -> tuple[list[Ledger], dict[in
 
 
 def _live_blogs(site: Site) -> dict[int | None, list[Polling]]:
-    """A blog that is held, or not yet approved, may have a post. So it covers no week."""
+    """Return the polling state of each member's live blogs, by the member's id.
+
+    A blog that is held or not yet approved may have a post that we lack, so it covers no week.
+    """
     live: dict[int | None, list[Polling]] = defaultdict(list)
     for source in all_sources():
         entry = site.entries.get(source.key)
@@ -87,7 +90,7 @@ def find_member(site: Site, name: str) -> Person:
 
 
 def excuse(site: Site, name: str, first: date, last: date, excused: bool) -> tuple[str, list[date]]:
-    """Returns the member's name, and the weeks that hold these days."""
+    """Record or undo an excuse. Return the member's name, and the weeks that hold these days."""
     member = find_member(site, name)
     calendar = site.settings.calendar
     span = list(weeks_between(calendar.week_of_day(first), calendar.week_of_day(last)))

@@ -15,7 +15,7 @@ from feedloom.domain.people import Standing, Submission, member_key
 from feedloom.domain.records import Post, PostState, Source
 from feedloom.domain.secrets import redact
 from feedloom.services.community.accounts import check_name
-from feedloom.services.community.permissions import Word
+from feedloom.services.community.permissions import Statement
 from feedloom.services.community.submissions import known_source
 from feedloom.services.decisions import decide
 from feedloom.services.notify.submissions import tell_submitter
@@ -48,7 +48,7 @@ class Queue:
     failing: list[Source]  # These have failed for days.
 
     def caution(self, submission: Submission) -> str:
-        """Why it may not be theirs; '' if nothing says so."""
+        """Return a warning that the blog may not be the submitter's, or '' if nothing says so."""
         others = (one for one in self.submissions if one.person.id != submission.person.id)
         rivals = [one.person.name for one in others if one.preview.is_like(submission.preview)]
         if rivals:
@@ -76,14 +76,14 @@ def queue() -> Queue:
 
 
 def find_waiting(text: str) -> Sequence[Submission | Hold]:
-    """By the name or address of a person or a blog."""
+    """Find submissions and holds by the name or address of a person or a blog."""
     waiting = queue()
-    theirs = [s for s in waiting.submissions if _answers_to(text, (s.person.name, s.person.email))]
+    theirs = [s for s in waiting.submissions if _matches(text, (s.person.name, s.person.email))]
     if len({one.person.id for one in theirs}) > 1:
         raise FeedloomError(f"several people are called {text}; give an e-mail address")
     found: list[Submission | Hold] = list(theirs)
     for one in () if theirs else waiting.submissions:
-        if _answers_to(text, (one.name,), (one.preview.url, one.preview.fetch_url)):
+        if _matches(text, (one.name,), (one.preview.url, one.preview.fetch_url)):
             if caution := waiting.caution(one):
                 raise FeedloomError(
                     f"{one.person.name} wants {one.name}, but {caution}; name the person"
@@ -92,14 +92,14 @@ def find_waiting(text: str) -> Sequence[Submission | Hold]:
     found += [
         hold
         for hold in (*waiting.holds, *waiting.stopped)
-        if _answers_to(text, (hold.name, hold.source.member), (hold.source.url,))
+        if _matches(text, (hold.name, hold.source.member), (hold.source.url,))
     ]
     if not found:
         raise FeedloomError(f"nothing that waits answers to {redact(text)}; see `feedloom approve`")
     return found
 
 
-def _answers_to(text: str, names: Sequence[str], urls: Sequence[str] = ()) -> bool:
+def _matches(text: str, names: Sequence[str], urls: Sequence[str] = ()) -> bool:
     with suppress(ValueError):
         if source_key(text) in map(source_key, urls):
             return True
@@ -107,7 +107,7 @@ def _answers_to(text: str, names: Sequence[str], urls: Sequence[str] = ()) -> bo
 
 
 def approve(site: Site, reporter: Reporter, waiting: Submission | Hold) -> Source:
-    """Returns the source, as it is after a poll."""
+    """Accept a submission or release a hold, poll the blog, and return its source."""
     source = _release(site, waiting) if isinstance(waiting, Hold) else _accept(site, waiting)
     poll_now(site, reporter, [source.id])
     with writing():
@@ -118,12 +118,15 @@ def approve(site: Site, reporter: Reporter, waiting: Submission | Hold) -> Sourc
 
 
 def reject(site: Site, waiting: Submission | Hold, note: str = "") -> None:
-    """A held blog's old posts stay. Its new ones are hidden, and it is polled no more."""
+    """Record a rejection.
+
+    A held blog keeps its old posts, has its new ones hidden, and is polled no more.
+    """
     if isinstance(waiting, Submission):
         submissions.reject(waiting, note)
         tell_submitter(site, waiting, approved=False, note=note)
         return
-    hide = Word(Topic.HIDDEN, True, Role.ORGANISER)
+    hide = Statement(Topic.HIDDEN, True, Role.ORGANISER)
     made = [decision for post in waiting.posts for decision in decisions_on(post, [hide])]
     if waiting.source.hold:
         made.append(decisions.new(Topic.REJECTED, waiting.source.keys, True, Role.ORGANISER))
@@ -131,7 +134,7 @@ def reject(site: Site, waiting: Submission | Hold, note: str = "") -> None:
 
 
 def _release(site: Site, hold: Hold) -> Source:
-    """What came while a blog was stopped was on no card, so it waits for a decision of its own."""
+    """End a hold. Posts that came after a rejection were never reviewed, so they stay held."""
     keys = hold.source.keys
     topics = [Topic.HELD] + [Topic.REJECTED] * hold.source.rejected
     with writing():

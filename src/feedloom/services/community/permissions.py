@@ -11,7 +11,7 @@ from feedloom.store import decisions
 Actor = Person | None
 
 
-class Word(NamedTuple):
+class Statement(NamedTuple):
     """What an action says of a post."""
 
     topic: Topic
@@ -28,7 +28,7 @@ def role_towards(who: Actor, source: Source) -> Role:
 
 
 def may_see_post(who: Person, post: Post) -> bool:
-    """What a reader merely follows at the terminal is no organiser's business."""
+    """Let authors see their posts, and organisers those of listed blogs only."""
     return post.source.member_id == who.id or (who.organiser and post.source.listed)
 
 
@@ -42,33 +42,33 @@ def may_remove_person(who: Person, other: Person) -> bool:
 
 
 def may_replace_password(who: Person, other: Person) -> bool:
-    """One organiser must not be able to take over another's account."""
+    """Let an organiser replace a password, but never take over another organiser's account."""
     return who.organiser and not other.organiser
 
 
-def standing_words(post: Post) -> set[Topic]:
+def topics_in_force(post: Post) -> set[Topic]:
     """Return the topics on which a decision about this post is in force."""
     said = decisions.load(*POST_TOPICS)
     return {topic for topic in POST_TOPICS if said.in_force([post.uid], topic)}
 
 
-def post_actions(who: Actor, post: Post) -> dict[str, list[Word]]:
+def post_actions(who: Actor, post: Post) -> dict[str, list[Statement]]:
     """Return what they may do to a post. Author and organiser each undo only their own hiding."""
-    said, role = standing_words(post), role_towards(who, post.source)
+    said, role = topics_in_force(post), role_towards(who, post.source)
     own_hiding = Topic.WITHDRAWN if role is Role.AUTHOR else Topic.HIDDEN
-    actions: dict[str, list[Word]] = {}
+    actions: dict[str, list[Statement]] = {}
     if own_hiding not in said:
-        actions["hide"] = [Word(own_hiding, True, role)]
+        actions["hide"] = [Statement(own_hiding, True, role)]
     undoings = []
     hidden_with_original = post.state is PostState.HIDDEN and Topic.WITHDRAWN not in said
     if _is_organiser(who) and (Topic.HIDDEN in said or hidden_with_original):
-        undoings.append(Word(Topic.HIDDEN, False, Role.ORGANISER))
+        undoings.append(Statement(Topic.HIDDEN, False, Role.ORGANISER))
     if role is Role.AUTHOR and Topic.WITHDRAWN in said and (undoings or Topic.HIDDEN not in said):
-        undoings.append(Word(Topic.WITHDRAWN, False, role))
+        undoings.append(Statement(Topic.WITHDRAWN, False, role))
     if undoings:
         actions["unhide"] = undoings
     if _is_organiser(who) and Topic.APART in said:
-        actions["merge"] = [Word(Topic.APART, False, Role.ORGANISER)]
+        actions["merge"] = [Statement(Topic.APART, False, Role.ORGANISER)]
     elif _is_organiser(who) and post.story:
-        actions["split"] = [Word(Topic.APART, True, Role.ORGANISER)]
+        actions["split"] = [Statement(Topic.APART, True, Role.ORGANISER)]
     return actions

@@ -1,4 +1,4 @@
-"""A member brings a blog."""
+"""Looks up and stores the blogs that members submit."""
 
 import asyncio
 from collections import Counter
@@ -24,35 +24,35 @@ from feedloom.store.db.transactions import writing
 from feedloom.store.people import current_members
 from feedloom.store.sources import all_sources
 
-_GLIMPSES = 5
+_PREVIEW_POSTS = 5
 
 
 def categories(site: Site) -> list[Collection]:
-    """The collections that a blog can be put in."""
+    """Return the collections that a blog can be put in."""
     return [collection for collection in site.collections if collection.chosen]
 
 
 def look_up(site: Site, who: Person, address: str) -> Preview:
-    _check_room(site, who)
+    _check_quota(site, who)
     try:
         feed_address(address)
     except ValueError as error:
         raise FeedloomError(str(error)) from None
     if is_private(address):
         raise FeedloomError("that address holds a password or a token; give the public one")
-    outcome = asyncio.run(_within_time(site, address))
+    outcome = asyncio.run(_poll_with_timeout(site, address))
     if not outcome.feed:
         raise FeedloomError(f"no feed could be read there: {outcome.polling.error}")
     items = [item for item in outcome.feed.items if isinstance(item, Item)]
     items.sort(key=lambda item: item.date.timestamp() if item.date else 0, reverse=True)
-    latest = tuple(PreviewPost(item.title, item.url, item.date) for item in items[:_GLIMPSES])
+    latest = tuple(PreviewPost(item.title, item.url, item.date) for item in items[:_PREVIEW_POSTS])
     preview = Preview(address, outcome.polling.fetch_url, outcome.feed.blog, latest)
     _check_new(site, who, preview)
     return preview
 
 
-async def _within_time(site: Site, address: str) -> Outcome:
-    """Finding a feed takes several requests, and someone is waiting."""
+async def _poll_with_timeout(site: Site, address: str) -> Outcome:
+    """Allow one timeout for all the requests that find a feed, since someone is waiting."""
     try:
         async with asyncio.timeout(site.settings.fetch.timeout.total_seconds()):
             return await try_out(site, address, submitted=True)
@@ -62,7 +62,7 @@ async def _within_time(site: Site, address: str) -> Outcome:
 
 def submit(site: Site, who: Person, preview: Preview, collections: Sequence[str]) -> None:
     with writing():
-        _check_room(site, who)
+        _check_quota(site, who)
         _check_new(site, who, preview)
         stored.submit(who.id, preview, collections, datetime.now(UTC))
     tell_organisers(site)
@@ -77,7 +77,7 @@ def withdraw(submission: Submission) -> None:
 
 
 def categorise(site: Site, source: Source, collections: Sequence[str]) -> None:
-    """The collections of a blog that the settings name are the settings' to say."""
+    """Write a submitted blog's collections. Those of other blogs are for the settings to say."""
     if source.submitted:
         with writing():
             stored.categorise(source.id, collections, datetime.now(UTC))
@@ -109,7 +109,7 @@ def _check_new(site: Site, who: Person, preview: Preview) -> None:
         raise FeedloomError("you have submitted that blog already")
 
 
-def _check_room(site: Site, who: Person) -> None:
+def _check_quota(site: Site, who: Person) -> None:
     most = site.settings.community.blogs_per_member
     listed = sum(source.listed and source.submitted for source in blogs_of(who))
     if listed + len(stored.submissions(who.id)) >= most:

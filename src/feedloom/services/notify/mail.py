@@ -13,7 +13,7 @@ from feedloom.domain.text import one_line
 def send(
     site: Site, to: str, subject: str, text: str, headers: Mapping[str, str] | None = None
 ) -> None:
-    """Raises OSError if the server cannot be reached or refuses."""
+    """Send a mail, or raise OSError if the server cannot be reached or refuses."""
     server = mail_server(site.environment.email_url)
     backend = EmailBackend(
         server.host,

@@ -23,13 +23,13 @@ from feedloom.store.people import members
 from feedloom.store.sources import all_sources
 
 _CHECK_SECONDS = 600
-_AILING = (
+_FAILING_NOTE = (
     "We cannot read one of your blogs just now, so we may have missed a post. Your page says why."
 )
 
 
 def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
-    """Yield the name of each member who is due, and why they got no mail; '' if they got one."""
+    """Mail each member who is due. Yield their name, with why they got no mail or else ''."""
     if not site.environment.email_url:
         raise FeedloomError("mail is off; set FEEDLOOM_EMAIL_URL to send reminders")
     mail_server(site.environment.email_url)
@@ -37,7 +37,7 @@ def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
         raise FeedloomError("a reminder needs a link to unsubscribe; set `url` in feedloom.toml")
     addresses = confirmed_addresses()
     willing = {person.id for person in members() if person.reminders}
-    ailing = {s.member_id for s in all_sources() if s.listed and (s.error or s.hold)}
+    failing = {s.member_id for s in all_sources() if s.listed and (s.error or s.hold)}
     for ledger in ledgers(site):
         member, week = ledger.member, ledger.this_week
         if ledger.first_week > week or ledger.state(week) is not WeekState.DUE:
@@ -49,13 +49,13 @@ def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
         elif dry_run and not accounts.is_reminded(member.id, week):
             yield member.name, ""
         elif not dry_run and accounts.reserve_reminder(member.id, week):
-            yield member.name, _send(site, ledger, addresses[member.id], member.id in ailing)
+            yield member.name, _send(site, ledger, addresses[member.id], member.id in failing)
         else:
             yield member.name, "reminded already this week"
 
 
 class DailyReminders:
-    """It is called often, and sends the reminders on the day that `remind_on` names."""
+    """A callable that is called often, and sends reminders on the day that `remind_on` names."""
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter = reporter
@@ -86,7 +86,7 @@ def _signer(site: Site) -> Signer:
     return Signer(key=secret_key(site), fallback_keys=[], salt="reminders", sep=".")
 
 
-def _send(site: Site, ledger: Ledger, address: str, ailing: bool) -> str:
+def _send(site: Site, ledger: Ledger, address: str, failing: bool) -> str:
     home = f"{site.settings.url}accounts/"
     stop = f"{home}unsubscribe/{_signer(site).sign(str(ledger.member.id))}/"
     end, streak = last_day(ledger.this_week), ledger.streak(ledger.this_week)
@@ -94,7 +94,7 @@ def _send(site: Site, ledger: Ledger, address: str, ailing: bool) -> str:
         f"Hello {ledger.member.name},",
         f"We have seen no post from you yet this week, which ends on {end:%A} {end.day} {end:%B}."
         + f" Your streak stands at {counted(streak, 'week')}." * bool(streak),
-        *[_AILING] * ailing,
+        *[_FAILING_NOTE] * failing,
         f"Your page: {home}",
         f"To get no more reminders: {stop}\n",
     ]

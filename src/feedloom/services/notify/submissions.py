@@ -23,7 +23,7 @@ def tell_submitter(site: Site, submission: Submission, approved: bool, note: str
 
 
 def _tell(site: Site, people: Iterable[int], subject: str, text: str, page: str) -> None:
-    """The pages say the same, so a mail that fails stops nothing."""
+    """Mail these people. A failure is only logged, since the pages say the same."""
     addresses = confirmed_addresses() if site.environment.email_url else {}
     body = f"{text}\n\n{site.settings.url and site.settings.url + page}\n"
     try:

@@ -7,31 +7,43 @@ from feedloom.domain.decisions import Decision, Role, Topic, post_aliases
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import Person
 from feedloom.domain.records import Post
-from feedloom.services.community.permissions import Word, post_actions, role_towards, standing_words
+from feedloom.services.community.permissions import (
+    Statement,
+    post_actions,
+    role_towards,
+    topics_in_force,
+)
 from feedloom.services.decisions import decide
 from feedloom.services.posts.lookup import find_copies, find_posts
 from feedloom.store import decisions
 from feedloom.store.posts.queries import keys_of, posts_by_id, story_of
 
 
-def decisions_on(post: Post, words: Iterable[Word]) -> list[Decision]:
+def decisions_on(post: Post, statements: Iterable[Statement]) -> list[Decision]:
     names = (post.uid, *post_aliases(keys_of(post), post.source.keys))
-    return [decisions.new(word.topic, names, word.value, word.by) for word in words]
+    return [
+        decisions.new(statement.topic, names, statement.value, statement.by)
+        for statement in statements
+    ]
 
 
 def act(site: Site, who: Person, post: Post, action: str) -> bool:
-    """Returns False if they may not do that. A double click counts as done."""
-    if words := post_actions(who, post).get(action):
-        decide(site, decisions_on(post, words))
+    """Record an action on a post, or return False if they may not take it.
+
+    A repeat counts as done.
+    """
+    if statements := post_actions(who, post).get(action):
+        decide(site, decisions_on(post, statements))
         return True
-    said = standing_words(post)
+    said = topics_in_force(post)
     hidden = not said.isdisjoint((Topic.HIDDEN, Topic.WITHDRAWN))
     return {"hide": hidden, "unhide": not hidden, "split": Topic.APART in said}.get(action, False)
 
 
 def tag(site: Site, who: Person, post: Post, tags: Sequence[str]) -> None:
     decide(
-        site, decisions_on(post, [Word(Topic.TAGS, tuple(tags), role_towards(who, post.source))])
+        site,
+        decisions_on(post, [Statement(Topic.TAGS, tuple(tags), role_towards(who, post.source))]),
     )
 
 
@@ -39,25 +51,25 @@ def split(site: Site, text: str, apart: bool) -> Post:
     """Take a post out of a wrong merge, or let it merge again."""
     # Of several with one link, this takes the one that was split off, or else a merged one.
     found = reversed(find_posts(site, text) or find_copies(site, text))
-    post = max(found, key=lambda post: Topic.APART in standing_words(post))
+    post = max(found, key=lambda post: Topic.APART in topics_in_force(post))
     if apart and not post.story:
         raise FeedloomError(f"“{post.title}” is not merged with any other post")
-    decide(site, decisions_on(post, [Word(Topic.APART, apart, Role.ORGANISER)]))
+    decide(site, decisions_on(post, [Statement(Topic.APART, apart, Role.ORGANISER)]))
     return posts_by_id([post.id])[0]
 
 
 def set_hidden(site: Site, text: str, hidden: bool) -> list[Post]:
-    """Hide or unhide at the terminal. Returns the posts whose state or reason changed."""
+    """Hide or unhide at the terminal, and return the posts whose state or reason changed."""
     posts = find_copies(site, text)
     before = {post.id: (post.state, post.reason) for post in story_of(posts[0])}
-    withdrawn = [post for post in posts if Topic.WITHDRAWN in standing_words(post)]
+    withdrawn = [post for post in posts if Topic.WITHDRAWN in topics_in_force(post)]
     if not hidden and withdrawn and not any("unhide" in post_actions(None, p) for p in posts):
         raise FeedloomError(
             f"“{withdrawn[0].title}” was hidden by its author, {withdrawn[0].source.member}, and "
             "only they can show it again, on their page"
         )
-    # It is said even if it is so already: another machine may have heard otherwise meanwhile.
-    word = Word(Topic.HIDDEN, hidden, Role.ORGANISER)
-    decide(site, [decision for post in posts for decision in decisions_on(post, [word])])
+    # Record it even if it is so already, since another machine may have decided otherwise.
+    statement = Statement(Topic.HIDDEN, hidden, Role.ORGANISER)
+    decide(site, [decision for post in posts for decision in decisions_on(post, [statement])])
     after = posts_by_id(list(before))
     return [post for post in after if (post.state, post.reason) != before[post.id]]

@@ -21,21 +21,23 @@ from feedloom.store.sources import all_sources
 
 Clock = Callable[[datetime], str]
 
-_MOST_ACCOUNTS = 5
+_MOST_EXPLAINED = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class Explanation:
     state: str
     sentences: list[str]
 
 
-def explain(site: Site, text: str, time: Clock) -> list[Account]:
-    """An account of each post at this link. `time` writes the times."""
+def explain(site: Site, text: str, time: Clock) -> list[Explanation]:
+    """Explain each post at this link. `time` formats the times."""
     if posts := find_posts(site, text):
         return [
-            Account(post.state, _story(post, time) + _collections(site, post) + _week(site, post))
-            for post in posts[:_MOST_ACCOUNTS]
+            Explanation(
+                post.state, _history(post, time) + _collections(site, post) + _week(site, post)
+            )
+            for post in posts[:_MOST_EXPLAINED]
         ]
     sentences = [f"feedloom has never seen {redact(text)}."]
     link = as_link(text)
@@ -46,13 +48,13 @@ def explain(site: Site, text: str, time: Clock) -> list[Account]:
         sentences += [
             f"It would come from {source.name} ({source.shown_url}), which is {source.state}."
         ]
-        sentences += _prospects(health, time)
+        sentences += _polling_outlook(health, time)
     elif link:
         sentences += [f"No source is on {host_of(link)}. Add the blog with `feedloom add URL`."]
-    return [Account("unseen", sentences)]
+    return [Explanation("unseen", sentences)]
 
 
-def _story(post: Post, time: Clock) -> list[str]:
+def _history(post: Post, time: Clock) -> list[str]:
     source = post.source
     if post.state is PostState.SHOWN:
         verdict = f"“{post.title}” is shown, at posts/{post.slug}/."
@@ -115,7 +117,7 @@ def _week(site: Site, post: Post) -> list[str]:
 
 
 def _likely_source(site: Site, link: str) -> Health | None:
-    """Of those on the link's host, the one whose addresses begin most like it."""
+    """Return the source on the link's host whose addresses begin most like the link."""
     links = latest_links()
     wanted = link_key(link).split("/")
 
@@ -133,7 +135,7 @@ def _likely_source(site: Site, link: str) -> Health | None:
     return best if best and likeness(best.source)[0] else None
 
 
-def _prospects(health: Health, time: Clock) -> list[str]:
+def _polling_outlook(health: Health, time: Clock) -> list[str]:
     source, polling = health.source, health.source.polling
     if source.state is SourceState.PENDING:
         return ["It is not fetched until an organiser approves it."]

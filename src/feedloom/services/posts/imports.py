@@ -30,11 +30,11 @@ _CHARACTERS_AT_ONCE = 16_000_000
 class ImportedPosts:
     source: Source
     gains: history.Gains
-    left_out: dict[str, list[str]]  # titles, by why
+    left_out: dict[str, list[str]]  # These are titles, grouped by why they were left out.
 
 
 def import_posts(site: Site, reporter: Reporter, file: Path, into: str) -> ImportedPosts | None:
-    """None if the file is no export, feed or story."""
+    """Store the posts in a file. Return None if it is not an export, a feed or a story."""
     gains = history.Gains()
     try:
         if (export := open_export(file)) is None:
@@ -62,7 +62,7 @@ def import_posts(site: Site, reporter: Reporter, file: Path, into: str) -> Impor
 
 
 def _source(site: Site, reporter: Reporter, export: Export, into: str) -> Source:
-    """The one that was named, else the one that the file is from, which is added if need be."""
+    """Return the source named by `into`, or else the file's own. Add it if it is missing."""
     sources = [source for source in all_sources() if source.polled]
     for address in (into,) if into else export.addresses:
         with suppress(FeedloomError):

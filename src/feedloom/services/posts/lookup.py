@@ -12,7 +12,7 @@ from feedloom.domain.records import Post, PostState
 from feedloom.domain.rules import Subject
 from feedloom.domain.secrets import redact
 from feedloom.domain.text import one_line
-from feedloom.store.posts import queries as stored
+from feedloom.store.posts import queries
 from feedloom.store.posts.queries import posts_by, posts_named, story_of, with_html
 
 __all__ = ["posts_by", "posts_named", "story_of", "with_html"]
@@ -22,13 +22,13 @@ _MOST_NAMED = 10
 
 
 def latest(every_state: bool, limit: int | None) -> tuple[list[Post], int]:
-    """The newest posts, and how many there are in all."""
+    """Return the newest posts, and how many there are in all."""
     states = () if every_state else (PostState.SHOWN,)
-    return stored.list_posts(*states, limit=limit), stored.count_posts(*states)
+    return queries.list_posts(*states, limit=limit), queries.count_posts(*states)
 
 
 def subject_of(post: Post) -> Subject:
-    return Subject(post.title, post.url, post.author, post.tags, lambda: stored.text_of(post.id))
+    return Subject(post.title, post.url, post.author, post.tags, lambda: queries.text_of(post.id))
 
 
 def as_link(text: str) -> str:
@@ -38,19 +38,19 @@ def as_link(text: str) -> str:
 
 
 def find_posts(site: Site, text: str) -> list[Post]:
-    """By link, slug, id or page on this site. Those that are shown come first."""
+    """Find posts by link, slug, uid or page on this site. Those that are shown come first."""
     link = as_link(text)
-    found = stored.posts_at(link) if link else stored.posts_named(one_line(text).lower())
+    found = queries.posts_at(link) if link else queries.posts_named(one_line(text).lower())
     if link and not found and "#" in link:
-        found = stored.posts_at(link.partition("#")[0])
+        found = queries.posts_at(link.partition("#")[0])
     homes = (link_key(site.settings.url) or "localhost", "localhost", "127.0.0.1:")
     if not found and link_key(link).startswith(homes) and (page := _OWN_PAGE.search(link)):
-        found = stored.posts_named(one_line(unquote(page[1])))
+        found = queries.posts_named(one_line(unquote(page[1])))
     return sorted(found, key=lambda post: post.state is not PostState.SHOWN)
 
 
 def find_copies(site: Site, text: str) -> list[Post]:
-    """One post, though several feeds may carry it under the same link."""
+    """Find the copies of one post, which several feeds may carry. Refuse an ambiguous text."""
     found = find_posts(site, text)
     if not found:
         raise FeedloomError(f"there is no post {redact(text)}; `feedloom why` may tell why")

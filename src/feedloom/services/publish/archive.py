@@ -21,7 +21,7 @@ def write_feeds(
     origins: Mapping[str, object] | None = None,
     rehearsal: Path | None = None,
 ) -> Written:
-    """`published` are the numbers of the posts that the state is to keep from now on.
+    """Write the archive with these feeds. Its state keeps the post ids in `published` from now on.
 
     `rehearsal` is a copy of the archive to write instead, of which the database takes no note.
     """

@@ -40,7 +40,10 @@ class Built:
 
 
 def build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> list[Built]:
-    """An output that fails does not stop the others. Pass the result to `raise_first_failure`."""
+    """Write the outputs.
+
+    One that fails does not stop the others, so pass the result to `raise_first_failure`.
+    """
     with exclusively(site, "build", reporter):
         if was_never_read(site) and is_home(site):  # It may hold posts and takedowns that we lack.
             import_archive(site)
@@ -90,17 +93,19 @@ def _archive(site: Site, reporter: Reporter, catalogue: Catalogue, dry_run: bool
             import_archive(site)  # This names what is damaged.
         raise FeedloomError(f"{root} changed while this build was under way; build again")
     if not dry_run:
-        return _watched(root, lambda: write_site_archive(site, catalogue))
+        return _changes_made_by(root, lambda: write_site_archive(site, catalogue))
     with TemporaryDirectory() as scratch:
         if root.is_dir():
             shutil.copytree(
                 root, scratch, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git")
             )
-        return _watched(Path(scratch), lambda: write_site_archive(site, catalogue, Path(scratch)))
+        return _changes_made_by(
+            Path(scratch), lambda: write_site_archive(site, catalogue, Path(scratch))
+        )
 
 
-def _watched(root: Path, write: Callable[[], object]) -> Changes:
-    """Files are replaced by renaming, so one that was written has a new inode."""
+def _changes_made_by(root: Path, write: Callable[[], object]) -> Changes:
+    """Call `write`, and return the files that it changed, which renaming gave new inodes."""
 
     def files() -> dict[str, tuple[int, int]]:
         paths = (path for pattern in ("*.json", "*.jsonl") for path in root.rglob(pattern))

@@ -30,7 +30,7 @@ _LAST_RETRY_SECONDS = 300
 
 
 class Publisher:
-    """Follows the event log, so that a decision is published even while a long sync is under way.
+    """A loop that follows the event log, so that a decision is published even during a long sync.
 
     A preview only builds the outputs in `also`: it neither fetches nor deploys.
     """
@@ -40,7 +40,7 @@ class Publisher:
     ) -> None:
         self.settings = SettingsWatcher(site, reporter)
         self._reporter, self._also, self._preview = reporter, also, preview
-        self._place = _place_of(site)
+        self._cursor = _cursor_of(site)
         self._lock = threading.Lock()
         self._failure = ""
         self._retry_seconds = 0.0
@@ -64,7 +64,7 @@ class Publisher:
         self._thread.join()
 
     def publish(self) -> None:
-        """A failure is told once, and tried again at longer and longer intervals."""
+        """Publish now. A failure is reported once, and retried at longer and longer intervals."""
         with self._lock:
             try:
                 with using_the_database():
@@ -76,8 +76,9 @@ class Publisher:
 
     def _publish(self, site: Site) -> None:
         if not self._preview and (successors := possible_successors()):
-            poll_now(site, self._reporter, successors)  # Or a blog that has moved would vanish.
-        self._place = _place_of(site)
+            # Otherwise a blog that has moved would vanish from the site.
+            poll_now(site, self._reporter, successors)
+        self._cursor = _cursor_of(site)
         if self._preview:
             self._reporter.built(built := build(site, self._reporter, self._also))
             raise_first_failure(built)
@@ -110,11 +111,11 @@ class Publisher:
         if self._lock.locked():
             return False
         is_time_to_retry = bool(self._failure) and time.monotonic() >= self._retry_at
-        return _place_of(self.settings.current()) != self._place or is_time_to_retry
+        return _cursor_of(self.settings.current()) != self._cursor or is_time_to_retry
 
 
-def _place_of(site: Site) -> tuple[object, ...]:
-    """Return the latest urgent event, and when each file of the site's look was saved."""
+def _cursor_of(site: Site) -> tuple[object, ...]:
+    """Return the latest urgent event, and when each theme file, page and picture was saved."""
     files = [path for name in ("theme", "pages") for path in (site.root / name).rglob("*")]
     names = [site.settings.site.logo, *(member.picture for member in site.settings.members)]
     names += (source.picture for source in site.settings.sources)
@@ -124,7 +125,7 @@ def _place_of(site: Site) -> tuple[object, ...]:
 
 
 class Schedule:
-    """One run follows another, so they never overlap."""
+    """A loop that starts each run after the last has ended, so that they never overlap."""
 
     def __init__(self, site: Site, publisher: Publisher, reporter: Reporter) -> None:
         self._site, self._publisher, self._reporter = site, publisher, reporter
@@ -133,7 +134,7 @@ class Schedule:
         """Go on until interrupted. `meanwhile` is called every few seconds between runs."""
         while True:
             began = datetime.now(self._site.settings.zone)
-            with self._failing_aloud("This run"):
+            with self._reporting_failure("This run"):
                 self._run(force)
             self._wait(began, meanwhile)
 
@@ -148,7 +149,10 @@ class Schedule:
             self._reporter.troubled(report)
 
     def _wait(self, began: datetime, meanwhile: Callable[[Site], None] | None) -> None:
-        """Go by the wall clock, which runs while a laptop sleeps, and by the present schedule."""
+        """Sleep until the next run is due.
+
+        The wall clock is used, as it runs while a laptop sleeps.
+        """
         planned_by, due = "", began
         while True:
             with suppress(DatabaseError), using_the_database():
@@ -160,14 +164,14 @@ class Schedule:
                 planned_by, due = plan, settings.schedule.next_run(began, now)
                 self._reporter.waiting(due)
             if meanwhile:
-                with self._failing_aloud("Reminding"):
+                with self._reporting_failure("Reminding"):
                     meanwhile(self._site)
             if (rest := due.timestamp() - time.time()) <= 0:
                 return
             time.sleep(min(rest, _CLOCK_CHECK_SECONDS))
 
     @contextmanager
-    def _failing_aloud(self, work: str) -> Iterator[None]:
+    def _reporting_failure(self, work: str) -> Iterator[None]:
         try:
             with using_the_database():
                 yield

@@ -48,12 +48,15 @@ def build_and_deploy(
     force: bool = False,
     paced: bool = False,
 ) -> None:
-    """`paced` keeps to `deploy.interval`. Neither that nor a failed build delays a takedown."""
+    """Build the site, and send it to its host.
+
+    `paced` keeps to `deploy.interval`. Neither that nor a failed build delays a takedown.
+    """
     settings = _deploy_settings(site)
     reporter.built(built := build(site, reporter, outputs))
     if any(one.output == "site" and one.error and not one.folder.is_dir() for one in built):
         raise_first_failure(built)
-    with exclusively(site, "deploy", reporter), _sensible_replies(settings):
+    with exclusively(site, "deploy", reporter), _malformed_replies_as_errors(settings):
         target = _target(site, settings, reporter)
         live = target.live()
         there = target.live_files() if live else {}
@@ -73,7 +76,7 @@ def build_and_deploy(
 def rehearse_deploy(site: Site, reporter: Reporter, force: bool) -> Deployed:
     """Work out what a deploy would change, by building into a copy of the site's folder."""
     settings = _deploy_settings(settings_in_use(site))
-    with _sensible_replies(settings):
+    with _malformed_replies_as_errors(settings):
         target = _target(site, settings, reporter)
         there = target.live_files() if target.live() else {}
     with TemporaryDirectory() as scratch, rehearsing(), previewed(site, reporter) as site:
@@ -83,7 +86,7 @@ def rehearse_deploy(site: Site, reporter: Reporter, force: bool) -> Deployed:
         build_site_into(site, reporter, Path(scratch))
         bundle = _bundle(site, Path(scratch))
         if not force:
-            _refuse_to_drop_strangers(there, bundle)
+            _refuse_to_drop_unknown_posts(there, bundle)
         return Deployed(changes=_changes(there, bundle))
 
 
@@ -101,7 +104,7 @@ def _send(
     if not_before and not_before > datetime.now(UTC):
         return Deployed(held_until=not_before)
     if not force:
-        _refuse_to_drop_strangers(there, bundle)
+        _refuse_to_drop_unknown_posts(there, bundle)
     with reporter.progress("Deploying", len(bundle.files)) as advance:
         return Deployed(target.publish(bundle, advance), _changes(there, bundle))
 
@@ -122,7 +125,7 @@ def _target(site: Site, settings: DeploySettings, reporter: Reporter) -> Target:
 
 
 @contextmanager
-def _sensible_replies(settings: DeploySettings) -> Iterator[None]:
+def _malformed_replies_as_errors(settings: DeploySettings) -> Iterator[None]:
     try:
         yield
     except (KeyError, TypeError, AttributeError, ValueError) as error:
@@ -147,13 +150,13 @@ def _dropped_pages(there: Mapping[str, str], bundle: Bundle) -> list[re.Match[st
     ]
 
 
-def _refuse_to_drop_strangers(there: Mapping[str, str], bundle: Bundle) -> None:
+def _refuse_to_drop_unknown_posts(there: Mapping[str, str], bundle: Bundle) -> None:
     dropped = {page[2] for page in _dropped_pages(there, bundle) if page[1] == "posts"}
     unknown, erased = dropped - all_slugs() if dropped else set(), erased_names()
-    if strangers := sorted(slug for slug in unknown if page_subject(slug) not in erased):
+    if unseen := sorted(slug for slug in unknown if page_subject(slug) not in erased):
         raise FeedloomError(
-            f"the live site has {counted(len(strangers), 'post')} that this database has never "
-            f"seen, such as posts/{strangers[0]}/, so nothing was deployed. Bring back the archive "
+            f"the live site has {counted(len(unseen), 'post')} that this database has never "
+            f"seen, such as posts/{unseen[0]}/, so nothing was deployed. Bring back the archive "
             "or a backup, or drop them with `feedloom deploy --force`"
         )
 

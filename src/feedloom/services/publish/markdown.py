@@ -22,15 +22,15 @@ from feedloom.services.locks import exclusively
 from feedloom.services.posts.lookup import find_copies
 from feedloom.services.publish.catalogue import catalogue_of
 from feedloom.services.reporting import Reporter
-from feedloom.store import sources as stored
 from feedloom.store.decisions import erased_names
 from feedloom.store.posts.queries import states_by_uid
+from feedloom.store.sources import load_pauses, save_pauses
 
 
 @dataclass(frozen=True, slots=True)
 class Taken:
     path: Path
-    copy: Path | None  # of what was there
+    copy: Path | None  # The file that was replaced is kept here.
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def markdown_writer(
 
     def keeping(*also: PostState) -> Keeping:
         withdrawn = (PostState.HIDDEN, *slips, *also)
-        return Keeping(lambda post: post in states(), lambda post: states().get(post) in withdrawn)
+        return Keeping(lambda uid: uid in states(), lambda uid: states().get(uid) in withdrawn)
 
     path, recovery = site.output_folder("markdown"), Recovery(site.state_folder)
     with ExitStack() as stack:
@@ -69,13 +69,13 @@ def _download(
 ) -> None:
     from feedloom.ingest.http.images import download_images
 
-    known = stored.pauses()
+    known = load_pauses()
     if (pauses := download_images(site, known, urls, submitted, take)) != known:
-        stored.save_pauses(pauses)
+        save_pauses(pauses)
 
 
 def differences(site: Site, reporter: Reporter, text: str | None) -> list[str]:
-    """From the author's file to upstream's version: of one post, or of all that both changed."""
+    """Diff the author's files against upstream's: for one post, or all that both changed."""
     with markdown_writer(site, reporter, catalogue_of(site), dry_run=True) as writer:
         posts = [_find(site, writer, text)] if text else writer.catalogue.load(writer.stale())
         diffs = []
@@ -99,7 +99,7 @@ def differences(site: Site, reporter: Reporter, text: str | None) -> list[str]:
 def take(
     site: Site, reporter: Reporter, texts: Sequence[str], deleted: bool, mine: bool
 ) -> list[Taken]:
-    """Upstream's version replaces each file; with `mine`, it only counts as seen."""
+    """Replace each file with upstream's version. With `mine`, only record that version as seen."""
     with (
         exclusively(site, "build", reporter),
         markdown_writer(site, reporter, catalogue_of(site)) as writer,
@@ -132,7 +132,7 @@ def take(
 
 
 def _find(site: Site, writer: MarkdownWriter, text: str) -> Post:
-    """By its file too."""
+    """Find a post by the name of its Markdown file, or as `find_copies` does."""
     for ref in writer.catalogue.posts if text.endswith(".md") else ():
         if Path(writer.names[ref.uid]).name == Path(text).name:
             return writer.catalogue.load([ref])[0]

@@ -12,7 +12,7 @@ from feedloom.services.sync.sweep import sync
 
 
 def run(site: Site, reporter: Reporter, force: bool = False) -> bool:
-    """Returns False if every source that was tried failed."""
+    """Sync and publish. Return False if every source that was tried failed."""
     report = sync(site, reporter, force=force)
     reporter.synced(report)
     try:

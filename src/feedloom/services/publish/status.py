@@ -28,7 +28,7 @@ class LoopStatus:
         self._lock = FileLock(lock_file(site, _LOOP), thread_local=False)
 
     def report(self, failing: bool) -> None:
-        """Of two loops on one site, the one that came first reports."""
+        """Write the status. Of two loops on one site, only the one that came first does."""
         if self._has_ended:
             return
         with suppress(Timeout, OSError):
@@ -44,7 +44,7 @@ class LoopStatus:
 
 
 def forget_a_dead_loop(site: Site) -> None:
-    """The site is now published by single runs."""
+    """Delete a dead loop's status, since the site is now published by single runs."""
     if _file(site).exists() and not is_under_way(site, _LOOP):
         _file(site).unlink(missing_ok=True)
 

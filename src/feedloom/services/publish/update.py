@@ -146,7 +146,7 @@ def _choose(
     origins: Sequence[Origin],
     present: set[str],
 ) -> tuple[list[Post], set[int]]:
-    """A feed's posts, newest first, and the numbers of all that pass its rules.
+    """Return a feed's posts, newest first, and the ids of all that pass its rules.
 
     What it has ever held stays, even if the origin is gone, unless a rule or `hide` says no.
     """

@@ -15,7 +15,7 @@ from feedloom.services.reader.profiles import current
 from feedloom.services.reporting import Reporter
 from feedloom.services.site.open import connected_to, previewed
 from feedloom.services.sources.lookup import find_source
-from feedloom.store import read_state as reading
+from feedloom.store import read_state
 from feedloom.store.posts import search
 from feedloom.store.posts.queries import html_of, posts_by_id, story_of
 from feedloom.store.sources import all_sources
@@ -27,7 +27,7 @@ _POSTS_AT_ONCE = 4000
 class Page:
     profile: str
     posts: list[Post]
-    read: set[int]  # post numbers
+    read: set[int]  # These are post ids.
     more: bool
 
 
@@ -44,13 +44,15 @@ def browse(
 ) -> Page:
     profile = current(site)
     source = find_source(feed, all_sources()).id if feed else None
-    selection = reading.Selection(unread, source, tag.strip().removeprefix("#"), since, before)
-    return _page(profile, reading.browse(profile, selection, (page - 1) * count, count + 1), count)
+    selection = read_state.Selection(unread, source, tag.strip().removeprefix("#"), since, before)
+    return _page(
+        profile, read_state.browse(profile, selection, (page - 1) * count, count + 1), count
+    )
 
 
 @contextmanager
 def open_to_search(site: Site, reporter: Reporter) -> Iterator[Site]:
-    """The index decides nothing, so it is brought up to date outside the preview, and lasts."""
+    """Open a site with its index up to date. That is written outside the preview, so it lasts."""
     with connected_to(site, reporter):
         _update_index(reporter)
         with previewed(site, reporter) as site:
@@ -67,19 +69,24 @@ def _update_index(reporter: Reporter) -> None:
 
 def find(site: Site, terms: list[Term], limit: int | None) -> Page:
     profile = current(site)
-    found = reading.visible(profile, search.find(terms))
+    found = read_state.visible(profile, search.find(terms))
     return _page(profile, list(islice(found, limit and limit + 1)), limit)
 
 
-def _page(profile: str, numbers: list[int], count: int | None) -> Page:
-    shown = numbers[:count]
-    return Page(profile, posts_by_id(shown), reading.read_among(profile, shown), shown != numbers)
+def _page(profile: str, post_ids: list[int], count: int | None) -> Page:
+    shown = post_ids[:count]
+    return Page(
+        profile, posts_by_id(shown), read_state.read_among(profile, shown), shown != post_ids
+    )
 
 
 def read(site: Site, text: str | None) -> tuple[Post, str]:
-    """A post and its HTML, now marked read with its copies. By default, the newest unread."""
+    """Return a post and its HTML, and mark it and its copies read.
+
+    The default is the newest unread.
+    """
     posts = find_copies(site, text) if text else browse(site, 1, unread=True).posts
     if not posts:
         raise FeedloomError("there are no unread posts")
-    reading.mark_read(current(site), story_of(posts[0]))
+    read_state.mark_read(current(site), story_of(posts[0]))
     return posts[0], html_of(posts[0].id)

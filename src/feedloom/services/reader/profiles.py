@@ -25,12 +25,12 @@ class Reset:
 
 
 def _choice_file(site: Site) -> Path:
-    """Not in the database, which other machines may share."""
+    """Return the file that names the current profile. The database may be shared, so cannot."""
     return site.state_folder / "profile"
 
 
 def current(site: Site) -> str:
-    """The profile's name; empty for the default one."""
+    """Return the current profile's name, which is empty for the default one."""
     file = _choice_file(site)
     return (file.exists() and profiles.find(file.read_text("utf-8"))) or profiles.DEFAULT
 
@@ -67,8 +67,8 @@ def add_feed(site: Site, name: str, address: str) -> Source:
     if known := at_address(address, all_sources()):
         advice = "you follow it" if _follows(site, known) else "use `feedloom follow URL`"
         raise FeedloomError(f"{redact(address)} is here already, as {known.name}; {advice}")
-    wish = BlogrollEntry(address, one_line(name, limits.NAME_CHARACTERS))
-    profiles.bring(current(site), [wish])
+    entry = BlogrollEntry(address, one_line(name, limits.NAME_CHARACTERS))
+    profiles.bring(current(site), [entry])
     return find_source(address, all_sources())
 
 

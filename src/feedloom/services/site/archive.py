@@ -36,7 +36,7 @@ def _unread_digest(site: Site) -> str | None:
 
 
 def _refuse_a_mistyped_folder(site: Site) -> None:
-    """Starting afresh would publish a site without its history."""
+    """Refuse to start afresh beside an archive, which would publish a site without its history."""
     for state_folder in site.root.glob(f"*/{STATE_FOLDER}"):
         if State(state_folder.parent).digest():  # An interrupted first write leaves none.
             raise FeedloomError(

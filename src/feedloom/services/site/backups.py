@@ -13,8 +13,7 @@ from feedloom.domain.text import counted
 from feedloom.services.decisions import learn
 from feedloom.services.locks import exclusively
 from feedloom.services.reporting import Reporter
-from feedloom.services.site import home
-from feedloom.services.site import locate as sites
+from feedloom.services.site import home, locate
 from feedloom.services.site.open import connected_to
 from feedloom.services.site.spare_takedowns import read_spare
 from feedloom.store import decisions
@@ -34,7 +33,10 @@ class Restored:
 
 
 def back_up_alone(site: Site, reporter: Reporter, file: Path | None) -> tuple[Path, int]:
-    """Nothing is applied first, as the database may be all that is sound. Counts the posts too."""
+    """Write a backup, and return its path and its number of posts.
+
+    Nothing is applied first, as the database may be all that is sound.
+    """
     with connected_to(site, reporter):
         return back_up(site, "backup", file), count_posts()
 
@@ -43,7 +45,7 @@ def back_up(site: Site, occasion: str, file: Path | None = None) -> Path:
     if file and file.is_dir():
         file /= schema.backup_path(site, occasion).name
     elif file and file.exists():
-        _check_that_it_may_go(site, file)
+        _check_overwritable(site, file)
     path = file or schema.backup_path(site, occasion)
     if not path.parent.is_dir():
         raise FeedloomError(f"there is no folder {path.parent}")
@@ -53,7 +55,7 @@ def back_up(site: Site, occasion: str, file: Path | None = None) -> Path:
     return path
 
 
-def _check_that_it_may_go(site: Site, file: Path) -> None:
+def _check_overwritable(site: Site, file: Path) -> None:
     try:
         is_backup = backups.settings_in(file) is not None
     except FeedloomError:
@@ -68,17 +70,17 @@ def _check_that_it_may_go(site: Site, file: Path) -> None:
 
 
 def root_to_restore(named: Path | None, file: Path) -> Path:
-    """The site at hand; else this folder, if it holds nothing else; else the personal site."""
-    if root := named or sites.nearest():
+    """Choose where to restore: the site at hand, else an empty folder, else the personal site."""
+    if root := named or locate.nearest():
         return root.resolve()
     if all(path.name == ".env" or path.resolve() == file.resolve() for path in Path().iterdir()):
         return Path.cwd()
-    if sites.is_site(personal_root()):
+    if locate.is_site(personal_root()):
         return personal_root().resolve()
     raise FeedloomError("this folder is neither a site nor empty; say where to restore with --site")
 
 
-def _as_it_is(settings_file: Path) -> str:
+def _read_leniently(settings_file: Path) -> str:
     return settings_file.read_bytes().decode("utf-8-sig", "replace").replace("\0", "")
 
 
@@ -94,7 +96,7 @@ def restore(root: Path, reporter: Reporter, file: Path, confirm: Callable[[str],
             reporter.notice(f"The database was damaged. It is now {aside}")
         schema.migrate(site)
         replaced = None
-        present = _as_it_is(settings_file) if settings_file.exists() else None
+        present = _read_leniently(settings_file) if settings_file.exists() else None
         if all_sources() or (present is not None and settings_text not in (None, present)):
             confirm(f"Replace the database and {SETTINGS_FILE} of {root} with those in {file}?")
             replaced = schema.backup_path(site, "before-restore")

@@ -20,7 +20,7 @@ _PAGES_ONLY = re.compile(r"(?m)^  (pages|id-token): .*\n|^    environment:\n(   
 @dataclass(frozen=True, slots=True)
 class Workflow:
     path: Path
-    package: str  # empty if the repository must say where feedloom comes from
+    package: str  # It is empty if the repository must say where feedloom comes from.
 
 
 def set_up(site: Site, is_new: bool, package: str = "") -> Workflow:
@@ -66,7 +66,7 @@ def set_up(site: Site, is_new: bool, package: str = "") -> Workflow:
 
 
 def _own_repository() -> str:
-    """Where this feedloom was installed from, if GitHub can install it from there too."""
+    """Return where this feedloom was installed from, if GitHub can install it from there too."""
     with suppress(KeyError, ValueError, metadata.PackageNotFoundError):
         origin = json.loads(metadata.distribution("feedloom").read_text("direct_url.json") or "")
         if origin["url"].startswith("https://"):

@@ -7,17 +7,17 @@ from feedloom.domain.errors import DatabaseError
 from feedloom.services.publish.status import publishing_problem
 from feedloom.services.site.applied import applied_settings
 from feedloom.services.sync.scheduler import next_fetch
-from feedloom.store import sources as stored
 from feedloom.store.db.connection import disconnect, plain_errors
 from feedloom.store.db.workers import count_workers
+from feedloom.store.sources import all_sources, load_pauses
 
 
 def health(site: Site) -> dict[str, object]:
-    """The report is public, so it names no blog and no file."""
+    """Return the health report. It is public, so it names no blog and no file."""
     try:
         with plain_errors():
             site = applied_settings(site)
-            sources, pauses = [s for s in stored.all_sources() if s.listed], stored.pauses()
+            sources, pauses = [s for s in all_sources() if s.listed], load_pauses()
             workers = count_workers()
     except DatabaseError:
         return {"ok": False, "problem": "the database is away"}

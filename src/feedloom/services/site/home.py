@@ -36,7 +36,7 @@ def _read_tie(site: Site) -> _Tie | None:
 
 
 def refuse_a_missing_url(site: Site) -> None:
-    """This comes before connecting, which would make an empty SQLite file."""
+    """Refuse a PostgreSQL site without its URL, before a query makes an empty SQLite file."""
     if (tie := _read_tie(site)) and tie.database != _SQLITE and not is_postgres():
         raise FeedloomError(
             "this site's database is PostgreSQL, but FEEDLOOM_DATABASE_URL is not set, so nothing "
@@ -61,7 +61,10 @@ def refuse_another_database(site: Site) -> None:
 
 
 def is_home(site: Site) -> bool:
-    """A database that has no home yet takes any folder whose file would unlist nothing."""
+    """Tell whether this folder's settings apply to the database.
+
+    A database that has no home yet takes any folder whose file would unlist nothing.
+    """
     if not is_postgres():
         return True
     if home := markers.get(markers.HOME):

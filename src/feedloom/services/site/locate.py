@@ -14,13 +14,16 @@ def is_site(folder: Path) -> bool:
 
 
 def nearest() -> Path | None:
-    """The nearest site upward, else the one that `run` made below this folder."""
+    """Return the nearest site upward, or else the one that `run` made below this folder."""
     here = Path.cwd()
     return next(filter(is_site, (here, *here.parents, here / _FOLDER_FOR_RUN)), None)
 
 
 def find_root(named: Path | None, or_personal: bool = False) -> Path:
-    """Outside any site, a reader has a personal one, which is made when it is first needed."""
+    """Return the site's folder.
+
+    With `or_personal`, fall back on the reader's own, made if need be.
+    """
     if root := named or nearest():
         return root
     if not or_personal:
@@ -52,7 +55,7 @@ def create(root: Path, title: str | None = None) -> Site:
 
 
 def root_for_run(named: Path | None) -> Path:
-    """Where `run SOURCE` works: in the site at hand, else here if that disturbs nothing."""
+    """Return where `run SOURCE` works: the site at hand, else here if that disturbs nothing."""
     here = Path.cwd()
     if root := named or nearest():
         return root

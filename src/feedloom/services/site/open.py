@@ -44,7 +44,7 @@ def open_to_write(site: Site, reporter: Reporter) -> Iterator[Site]:
 
 @contextmanager
 def open_to_take_down(root: Path, reporter: Reporter) -> Iterator[Site]:
-    """A slip in feedloom.toml must not keep a post up, so the last good settings will do."""
+    """Open a site, with the last good settings if need be, so that no typo keeps a post up."""
     site = load_without_settings(root) if is_site(root) else load_site(root)
     with connected_to(site, reporter):
         try:
@@ -99,7 +99,10 @@ def adopt(site: Site, reporter: Reporter) -> None:
 
 
 def prepare_for_requests(site: Site) -> None:
-    """The database stays configured for every thread, until the process ends."""
+    """Apply the settings and make the account tables.
+
+    The database stays configured for all threads.
+    """
     with open_to_write(site, Reporter()):
         schema.ensure_account_tables(site)
 

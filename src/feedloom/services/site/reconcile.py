@@ -30,7 +30,10 @@ _GUEST = (
 
 
 def reconcile(site: Site, reporter: Reporter, unattended: bool = False) -> Site:
-    """Return the site with the settings that now hold. A guest's own are not applied."""
+    """Apply the settings file and the archive to the database, and return the site as it now is.
+
+    A guest's own settings are not applied.
+    """
     if not is_home(site):
         applied = catch_up(site, reporter)
         if applied.settings != site.settings and not site.is_personal:
@@ -52,12 +55,12 @@ def is_reconciled(site: Site) -> bool:
 
 
 def apply_file(site: Site, reporter: Reporter, unattended: bool = False) -> list[str]:
-    """The caller holds the transaction. Returns what to tell the user if that is committed."""
+    """Apply the file in the caller's transaction. Return what to tell the user if that commits."""
     before = applied_settings(site)
     if markers.get(markers.SETTINGS_TEXT) is None:
         enforcement.learn(read_spare(site))
     imported = _import_if_sound(site, reporter)
-    notices = [f"Took in {counted(imported.new_posts, 'post')} from the archive."]
+    notices = [f"Imported {counted(imported.new_posts, 'post')} from the archive."]
     notices *= bool(imported.new_posts)
     if markers.get(markers.RECONCILED) != site.digest:
         plan = _plan(site)
@@ -95,7 +98,7 @@ def _plan(site: Site) -> Plan:
 
 
 def _import_if_sound(site: Site, reporter: Reporter) -> Imported:
-    """A damaged archive stops only itself, unless it is all that there is to go on."""
+    """Import the archive. Skip a damaged one, unless it is all that there is to go on."""
     try:
         return import_archive(site)
     except FeedloomError as error:

@@ -14,7 +14,10 @@ _NOTHING = r"(?:[ \t\r]*+(?:#.*)?\n)*+[ \t\r]*+"
 
 
 def refuse_a_truncated_file(site: Site, before: Site, plan: Plan, unattended: bool) -> None:
-    """`unattended` says that nobody asked for this file to be applied; it was merely saved."""
+    """Raise an error if the file seems blank or half saved.
+
+    `unattended` says that nobody asked for this file to be applied; it was merely saved.
+    """
     lost = sum(source.listed for source in plan.dropped)
     had_settings = replace(before.settings, sources=(), members=()) != Settings()
     if (lost or had_settings) and re.fullmatch(_NOTHING, site.text + "\n"):

@@ -15,7 +15,7 @@ _RETRY_SECONDS = 3
 
 
 class _NewsOnly(Reporter):
-    """A file that stays wrong is tried again and again, but is named once."""
+    """A reporter that gives each notice once, as a file that stays wrong is tried repeatedly."""
 
     def __init__(self, reporter: Reporter) -> None:
         self._reporter = reporter

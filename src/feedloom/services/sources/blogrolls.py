@@ -58,7 +58,7 @@ def import_list(site: Site, reporter: Reporter, file: Path, follow: bool) -> Imp
 
 
 def _holds_a_secret(url: str) -> bool:
-    """A ${FEEDLOOM_SECRET_…} name is none: whoever wrote it meant the feed for a site."""
+    """Tell whether a URL has a secret. A placeholder is none: its writer meant it for a site."""
     return is_private(url) and not PLACEHOLDER.search(url)
 
 
@@ -84,39 +84,42 @@ def _read(file: Path) -> Blogroll:
     return blogroll
 
 
-def _with_collections(wish: BlogrollEntry, more: Sequence[str]) -> BlogrollEntry:
-    return replace(wish, collections=tuple(dict.fromkeys((*wish.collections, *more))))
+def _with_collections(entry: BlogrollEntry, more: Sequence[str]) -> BlogrollEntry:
+    return replace(entry, collections=tuple(dict.fromkeys((*entry.collections, *more))))
 
 
 def _list(
-    site: Site, reporter: Reporter, wishes: dict[str, BlogrollEntry], known: dict[str, Source]
+    site: Site, reporter: Reporter, wanted: dict[str, BlogrollEntry], known: dict[str, Source]
 ) -> int:
-    """A source that is there already gains collections, and keeps all else."""
+    """Add sources to feedloom.toml, and return how many were there already.
+
+    Those gain collections, and keep all else.
+    """
     entries: list[dict[str, object]] = []
-    for key, wish in wishes.items():
+    for key, entry in wanted.items():
         if (source := known.get(key)) is None:
-            values = {"url": wish.url, "name": wish.name, "member": wish.member}
-            entries.append({**values, "collections": list(wish.collections)})
-        elif more := [name for name in wish.collections if name not in source.collections]:
+            values = {"url": entry.url, "name": entry.name, "member": entry.member}
+            entries.append({**values, "collections": list(entry.collections)})
+        elif more := [name for name in entry.collections if name not in source.collections]:
             entries.append({"url": source.url, "collections": [*source.collections, *more]})
     if entries:
         require_home(site)
         put_sources(site, entries)
         tell_what_is_left_out(reconcile(load_site(site.root, site), reporter), reporter)
-    return len(wishes.keys() & known.keys())
+    return len(wanted.keys() & known.keys())
 
 
-def _follow(site: Site, wishes: dict[str, BlogrollEntry], known: dict[str, Source]) -> int:
-    if not wishes:
+def _follow(site: Site, wanted: dict[str, BlogrollEntry], known: dict[str, Source]) -> int:
+    if not wanted:
         return 0
     profile = current(site)
-    present = wishes.keys() & {source.key for source in profiles.following(profile)}
+    present = wanted.keys() & {source.key for source in profiles.following(profile)}
     folders = profiles.folders(profile)
     profiles.bring(
         profile,
         [
-            _with_collections(wish, folders.get(known[key].id, ()) if key in known else ())
-            for key, wish in wishes.items()
+            _with_collections(entry, folders.get(known[key].id, ()) if key in known else ())
+            for key, entry in wanted.items()
         ],
     )
     return len(present)

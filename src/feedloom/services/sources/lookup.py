@@ -12,7 +12,7 @@ from feedloom.domain.plans import aliases
 from feedloom.domain.records import Polling, Source
 from feedloom.domain.secrets import redact
 from feedloom.services.sync.scheduler import next_fetch, paused_until
-from feedloom.store import sources as stored
+from feedloom.store.sources import Tally, all_sources, load_pauses, post_tallies, sources_by_id
 from feedloom.store.submissions import submissions
 
 
@@ -31,7 +31,7 @@ class Health:
 
 def list_sources(site: Site) -> list[Health]:
     now = datetime.now(UTC)
-    tallies, pauses = stored.tallies(), stored.pauses()
+    tallies, pauses = post_tallies(), load_pauses()
     return [
         Health(
             source,
@@ -40,8 +40,8 @@ def list_sources(site: Site) -> list[Health]:
             next_fetch(site, source, pauses, now),
             paused_until(source, pauses),
         )
-        for source in (*stored.all_sources(), *_waiting())
-        for tally in [tallies.get(source.id, stored.Tally())]
+        for source in (*all_sources(), *_waiting())
+        for tally in [tallies.get(source.id, Tally())]
     ]
 
 
@@ -63,12 +63,12 @@ def _waiting() -> list[Source]:
     ]
 
 
-def sources_numbered(*ids: int) -> list[Source]:
-    return list(stored.sources_by_id(ids).values())
+def sources_with_ids(*ids: int) -> list[Source]:
+    return list(sources_by_id(ids).values())
 
 
 def by_address(sources: Sequence[Source]) -> dict[str, Source]:
-    """Each source under the key of its address, and of those that it had or leads to."""
+    """Map the key of every address that a source has, had or leads to, to that source."""
     return {key: s for s in sources for key in aliases(s)} | {s.key: s for s in sources}
 
 
@@ -79,7 +79,7 @@ def at_address(address: str, sources: Sequence[Source]) -> Source | None:
 def find_source(
     text: str, sources: Sequence[Source], hint: str = "`feedloom feeds` lists them"
 ) -> Source:
-    """By any of its addresses, also as `feeds` shows it, or by its name."""
+    """Find a source by any of its addresses, also as `feeds` shows it, or by its name."""
     with suppress(ValueError):
         if source := at_address(text, sources):
             return source

@@ -22,17 +22,17 @@ from feedloom.services.sources.lookup import at_address, by_address, find_source
 from feedloom.services.sync.poller import polling
 from feedloom.services.sync.sweep import finish_polls, same_blog
 from feedloom.store import decisions, events, people
-from feedloom.store import sources as stored
 from feedloom.store.db.transactions import writing
 from feedloom.store.polls import store_outcomes
 from feedloom.store.posts.history import count_teasers
+from feedloom.store.sources import Tally, all_sources, post_tallies
 
 
 @dataclass(frozen=True, slots=True)
 class Added:
     source: Source
     was_listed: bool
-    posts: int | None  # None if it was not fetched
+    posts: int | None  # It is None if the feed was not fetched.
     advice: list[str]
 
 
@@ -48,7 +48,7 @@ def add(
 ) -> Added:
     """Add a source, or give new values to one that is listed. The fetch is its first poll."""
     require_home(site)
-    listed = [source for source in stored.all_sources() if source.listed]
+    listed = [source for source in all_sources() if source.listed]
     present = at_address(address, listed)
     outcome = None
     if fetch and not present:
@@ -64,7 +64,7 @@ def add(
     member = member or (present.member if present and present.submitted else "")
     put_sources(site, [{"url": url, "name": name, "member": member, "collections": collections}])
     site = reconcile(load_site(site.root, site), reporter)
-    _welcome_back(site, url)
+    _undo_removals(site, url)
     if outcome and not present:
         source = _stored(url)
         with writing():
@@ -74,16 +74,14 @@ def add(
         if changes.replaced:
             reporter.notice(same_blog(source, changes.replaced))
     source = _stored(url)
-    posts = (
-        stored.tallies().get(source.id, stored.Tally()).posts if source.polling.read_at else None
-    )
+    posts = post_tallies().get(source.id, Tally()).posts if source.polling.read_at else None
     return Added(source, present is not None, posts, _advice(source, posts))
 
 
-def _welcome_back(site: Site, url: str) -> None:
-    """Adding a blog by name is the organiser's word that it, and its member, may return."""
+def _undo_removals(site: Site, url: str) -> None:
+    """Undo the removal of a blog and its member, since an organiser has added it by name."""
     wanted = next(source for source in site.wanted_sources if source.key == source_key(url))
-    known = at_address(url, stored.all_sources())
+    known = at_address(url, all_sources())
     person = next((one for one in people.members() if one.key == wanted.member), None)
     subjects = [known.keys if known else (wanted.key, *wanted.former_keys)]
     if person:
@@ -109,7 +107,7 @@ def _advice(source: Source, posts: int | None) -> list[str]:
 
 
 def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Site:
-    listed = by_address([source for source in stored.all_sources() if source.listed])
+    listed = by_address([source for source in all_sources() if source.listed])
     missing = [address for address in addresses if source_key(address) not in listed]
     if not missing:
         return site
@@ -119,7 +117,7 @@ def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Sit
 
 
 def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]:
-    named = [source for source in stored.all_sources() if source.listed or source.in_settings]
+    named = [source for source in all_sources() if source.listed or source.in_settings]
     chosen = {source.key: source for source in (find_source(text, named) for text in texts)}
     if keys := chosen.keys() & site.entries.keys():
         require_home(site)
@@ -138,7 +136,7 @@ def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]
 
 
 def _stored(url: str) -> Source:
-    return find_source(url, stored.all_sources())
+    return find_source(url, all_sources())
 
 
 async def try_out(site: Site, address: str, submitted: bool = False) -> Outcome:

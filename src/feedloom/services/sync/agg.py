@@ -17,8 +17,8 @@ from feedloom.services.sync.curate import curate
 from feedloom.services.sync.poller import Polled, Poller, polling
 from feedloom.services.sync.scheduler import due_sources, next_due
 from feedloom.services.sync.sweep import finish_polls
-from feedloom.store import sources as stored
 from feedloom.store.posts import search
+from feedloom.store.sources import claim_source, load_pauses, release_claims
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Watcher(Protocol):
     def fetched(self, polled: Polled) -> None: ...
 
     def waiting(self, source: Source | None, until: datetime | None) -> None:
-        """Nothing is due. Told once, until there has been another request."""
+        """Tell that nothing is due. This is called once, until there has been another request."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class _Turn:
     site: Site
     pauses: dict[str, datetime]
     source: Source | None = None
-    due: datetime | None = None  # None if the source is to be polled now
+    due: datetime | None = None  # It is None if the source is to be polled now.
 
 
 def aggregate(
@@ -85,26 +85,26 @@ class _Aggregator:
                 elif self._indexed or self._busy() or rest < _STOP_CHECK_SECONDS:
                     await asyncio.sleep(min(rest, _STOP_CHECK_SECONDS))
                 else:
-                    self._indexed = not await self._ask(search.index_some)
+                    self._indexed = not await self._call_database(search.index_some)
         finally:
             # What a poll has not stored is fetched again: its validators were not stored either.
             for poll in self._polls.values():
                 poll.cancel()
             await asyncio.gather(*self._polls.values(), return_exceptions=True)
             if self._polls:
-                await self._ask(lambda: stored.release(list(self._polls)))
+                await self._call_database(lambda: release_claims(list(self._polls)))
 
     def _busy(self) -> set[int]:
-        """The sources whose polls are under way."""
-        for number in [number for number, poll in self._polls.items() if poll.done()]:
-            self._polls.pop(number).result()
+        """Return the ids of the sources whose polls are under way."""
+        for source_id in [source_id for source_id, poll in self._polls.items() if poll.done()]:
+            self._polls.pop(source_id).result()
         return set(self._polls)
 
     async def _tick(self) -> None:
         busy = self._busy()
-        if is_under_way(self._site, "sync"):  # it is asking the same servers
+        if is_under_way(self._site, "sync"):  # A sync is asking the same servers.
             return
-        if (turn := await self._ask(lambda: self._take_turn(busy))) is None:
+        if (turn := await self._call_database(lambda: self._take_turn(busy))) is None:
             return
         self._site = turn.site
         self._poller.adopt(turn.site, turn.pauses)
@@ -122,10 +122,10 @@ class _Aggregator:
         site = self._settings.current()
         if not busy:  # Whatever waits for its name now was left by a command that was killed.
             curate(site, self._reporter, arrivals=None)
-        now, pauses = datetime.now(UTC), stored.pauses()
+        now, pauses = datetime.now(UTC), load_pauses()
         due = (source for source in due_sources(site, now, self._force) if source.id not in busy)
         for source in sorted(due, key=lambda source: (_queue_place(source, now), source.id)):
-            if stored.claim(source, now, now + site.settings.fetch.timeout):
+            if claim_source(source, now, now + site.settings.fetch.timeout):
                 return _Turn(site, pauses, source)
         upcoming = None if busy or self._told_waiting else next_due(site, now, self._force)
         return _Turn(site, pauses, upcoming[1], upcoming[0]) if upcoming else _Turn(site, pauses)
@@ -141,11 +141,11 @@ class _Aggregator:
         week_of, last_read = self._site.settings.calendar.week_of, source.polling.read_at
         # A blog's first poll of a week may settle the week before.
         if polled.changed or not last_read or week_of(last_read) < week_of(datetime.now(UTC)):
-            await self._ask(lambda: finish_polls(self._site, self._reporter, [source.id]))
+            await self._call_database(lambda: finish_polls(self._site, self._reporter, [source.id]))
         self._watcher.fetched(polled)
 
-    async def _ask(self, work: Callable[[], T]) -> T | None:
-        """None while the database is away."""
+    async def _call_database(self, work: Callable[[], T]) -> T | None:
+        """Run `work` on the database thread. Return None while the database is away."""
         try:
             result = await self._poller.database.call(work)
         except DatabaseError as error:
@@ -163,6 +163,6 @@ class _Aggregator:
 
 
 def _queue_place(source: Source, now: datetime) -> datetime:
-    """Never fetched comes first, and so does a time that is ahead since the clock went back."""
+    """Return a source's place in the queue. One never fetched, or dated in the future, is first."""
     last = source.last_fetched_at
     return last if last and last <= now + timedelta(minutes=1) else _NEVER

@@ -63,26 +63,28 @@ def _judge_some(site: Site, arrivals: Arrivals) -> int:
             name = min(case.uid for case in members) if len(members) > 1 else None
             for case in members:
                 case.story = name
-        curation.save_verdicts([(cases[n], verdict) for n, verdict in states.items()], settled)
+        curation.save_verdicts(
+            [(cases[post_id], verdict) for post_id, verdict in states.items()], settled
+        )
         if inherited:
             decisions.save(replace(decision, subject=case.uid) for case, decision in inherited)
     return len(pending)
 
 
 def _apply_decisions(cases: Iterable[Case]) -> Iterator[tuple[Case, Decision]]:
-    """Put what people have said into each case. Yields what was said of it under another id."""
+    """Put the decisions into each case, and yield those that were made under another uid."""
     if not (said := decisions.load(*POST_TOPICS)):
         return
     known = curation.taken_uids(decision.subject for decision in said)
-    strays: dict[str, list[Decision]] = defaultdict(list)
+    unmatched: dict[str, list[Decision]] = defaultdict(list)
     for decision in said:
         for alias in () if decision.subject in known else decision.aliases:
-            strays[alias].append(decision)
+            unmatched[alias].append(decision)
     for case in cases:
         keys, source_keys = case.copy.keys, case.copy.source.keys
         heard = list(filter(None, (said.latest([case.uid], topic) for topic in POST_TOPICS)))
-        if not strays.keys().isdisjoint(source_keys):
-            alike = (d for alias in fingerprints(keys) for d in strays.get(alias, ()))
+        if not unmatched.keys().isdisjoint(source_keys):
+            alike = (d for alias in fingerprints(keys) for d in unmatched.get(alias, ()))
             heard += (decision for decision in alike if is_about(decision, keys, source_keys))
         if latest := {d.topic: d for d in sorted(heard, key=lambda decision: decision.at)}:
             _apply(case, latest)
@@ -101,22 +103,22 @@ def _apply(case: Case, latest: Mapping[Topic, Decision]) -> None:
 
 
 def _regrouped(pending: Sequence[Case], cases: Mapping[int, Case]) -> list[list[Copy]]:
-    """Most posts have a title like no other, and need no comparing."""
+    """Return the stories of these cases. Most posts have a unique title, and need no comparing."""
     titles = Counter(key for case in cases.values() for key in case.title_hashes if key)
     stories: dict[object, list[Copy]] = defaultdict(list)
     alone = {}
-    for number, case in cases.items():
-        rivalled = case.story or any(titles[key] > 1 for key in case.title_hashes if key)
-        if rivalled and not (case.apart or case.copy.held):
-            stories[case.story or number].append(case.copy)
+    for post_id, case in cases.items():
+        has_candidates = case.story or any(titles[key] > 1 for key in case.title_hashes if key)
+        if has_candidates and not (case.apart or case.copy.held):
+            stories[case.story or post_id].append(case.copy)
         else:
-            alone[number] = [case.copy]
-    rivals = [case.copy for case in pending if case.copy.id not in alone]
-    return [*alone.values(), *gather(rivals, stories.values())]
+            alone[post_id] = [case.copy]
+    to_compare = [case.copy for case in pending if case.copy.id not in alone]
+    return [*alone.values(), *gather(to_compare, stories.values())]
 
 
 def _name(cases: Sequence[Case]) -> None:
-    """Give new posts their slug and id, for good."""
+    """Give new posts their slug and uid, for good."""
     choices = [
         post_slugs(
             copy.title, copy.published, digest(copy.source.key, c.digest), copy.source.listed

@@ -19,12 +19,15 @@ _PAGES_IN_A_POLL = 25
 async def fetch_full_texts(
     crawler: Crawler, call: Callable[[Callable[[], Any]], Awaitable[Any]], source: Source
 ) -> tuple[int, list[str]]:
-    """How many teasers were replaced, and what stood in the way. `call` reaches the database."""
+    """Store the full texts, and return how many teasers were replaced and what went wrong.
+
+    `call` runs a function on the database thread.
+    """
     filled = 0
     problems: dict[str, None] = {}
     with crawler.visit(source) as visit:
         robots = Robots(visit.client)
-        for number, url in await call(partial(history.pages_to_try, source, _PAGES_IN_A_POLL)):
+        for post_id, url in await call(partial(history.pages_to_try, source, _PAGES_IN_A_POLL)):
             text = None
             try:
                 reading = await visit.read_article(await robots.get(url))
@@ -44,5 +47,5 @@ async def fetch_full_texts(
                 problems[f"{url}: {error}"] = None
                 if not error.is_lasting:  # the next poll tries again
                     break
-            filled += await call(partial(history.note_page, number, text, datetime.now(UTC)))
+            filled += await call(partial(history.note_page, post_id, text, datetime.now(UTC)))
     return filled, [f"No full text for {source.name}: {problem}" for problem in problems]

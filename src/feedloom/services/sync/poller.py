@@ -13,10 +13,10 @@ from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Outcome, Source
 from feedloom.ingest.poll.crawler import Crawler
 from feedloom.services.site.open import using_the_database
-from feedloom.store import sources as stored
 from feedloom.store.db.connection import disconnect
 from feedloom.store.polls import store_outcomes
 from feedloom.store.posts.writer import Changes
+from feedloom.store.sources import known_digests, load_pauses, save_pauses
 
 T = TypeVar("T")
 
@@ -26,19 +26,19 @@ _OUTCOMES_AT_ONCE = 500
 
 @dataclass(frozen=True, slots=True)
 class Polled:
-    source: Source  # as it was before the poll
-    name: str  # as it is now
+    source: Source  # This is the source as it was before the poll.
+    name: str  # This is its name after the poll.
     error: Reason | None
     changed: bool
     new_titles: list[str]
     updated: int
     moved_to: str
     replaced: str  # This is the old address of a blog that it has turned out to be.
-    problems: list[str]  # with its full texts
+    problems: list[str]  # These arose in fetching full texts.
 
 
 class DatabaseThread:
-    """The ORM refuses calls inside an event loop."""
+    """A thread for database calls, since the ORM refuses them inside an event loop."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
@@ -64,7 +64,7 @@ class Poller:
         self._writer: asyncio.Task[None] | None = None
 
     async def poll(self, source: Source, started_at: datetime) -> Polled | None:
-        """Fetch and store a source. None if its host is paused."""
+        """Fetch and store a source. Return None if its host is paused."""
         async with self.crawler.poll(source, started_at) as outcome:
             if outcome is None:
                 return None
@@ -94,7 +94,7 @@ class Poller:
         )
 
     def adopt(self, site: Site, pauses: dict[str, datetime]) -> None:
-        """Take in changed settings, and the pauses that other processes were asked for."""
+        """Switch to changed settings, and to the pauses that other processes were asked for."""
         self.crawler.configure(site)
         politeness = self.crawler.politeness
         own = {
@@ -105,7 +105,7 @@ class Poller:
     async def _known_digests(self, source: Source) -> frozenset[str]:
         if source.polling.first_read_at is None:
             return frozenset()
-        return await self.database.call(lambda: stored.known_digests(source))
+        return await self.database.call(lambda: known_digests(source))
 
     async def _write(self) -> None:
         while self._waiting:
@@ -131,7 +131,7 @@ class Poller:
     async def _save_pauses(self) -> None:
         pauses = dict(self.crawler.politeness.pauses)
         if fresh := dict(pauses.items() - self._saved_pauses.items()):
-            await self.database.call(lambda: stored.save_pauses(fresh))
+            await self.database.call(lambda: save_pauses(fresh))
             self._saved_pauses = pauses
 
     async def close(self) -> None:
@@ -145,7 +145,7 @@ class Poller:
 async def polling(site: Site) -> AsyncIterator[Poller]:
     database = DatabaseThread()
     try:
-        poller = Poller(site, database, await database.call(stored.pauses))
+        poller = Poller(site, database, await database.call(load_pauses))
         try:
             yield poller
         finally:

@@ -10,16 +10,16 @@ from feedloom.domain.addresses import feed_address
 from feedloom.domain.digests import digest
 from feedloom.domain.polling import next_poll
 from feedloom.domain.records import Source
-from feedloom.store import sources as stored
 from feedloom.store.posts.curation import sources_with_arrivals
+from feedloom.store.sources import load_pauses, polled_sources, sources_by_id
 
 _BUCKETS = 32
 
 
 def due_sources(site: Site, now: datetime, force: bool = False) -> list[Source]:
     """Return the sources to poll now, those that have been due longest first."""
-    pauses = stored.pauses()
-    candidates = stored.polled_sources(None if force else now)
+    pauses = load_pauses()
+    candidates = polled_sources(None if force else now)
     times = ((next_fetch(site, source, pauses, now, force), source) for source in candidates)
     due = [(when, source) for when, source in times if when and when <= now]
     return [source for _, source in sorted(due, key=lambda pair: pair[0])]
@@ -27,20 +27,20 @@ def due_sources(site: Site, now: datetime, force: bool = False) -> list[Source]:
 
 def next_due(site: Site, now: datetime, force: bool = False) -> tuple[datetime, Source] | None:
     """Return the source that falls due first, and when."""
-    pauses = stored.pauses()
-    times = ((next_fetch(site, s, pauses, now, force), s) for s in stored.polled_sources())
+    pauses = load_pauses()
+    times = ((next_fetch(site, s, pauses, now, force), s) for s in polled_sources())
     return min(((when, s) for when, s in times if when), key=lambda pair: pair[0], default=None)
 
 
 def due_buckets(site: Site) -> list[int]:
-    """A bucket is also due if a worker died between storing its posts and naming them."""
+    """Return the buckets that have a due source, or posts that a dead worker left unnamed."""
     unfinished = sources_with_arrivals()
-    waiting = [s for s in stored.sources_by_id(unfinished).values() if s.id in unfinished]
+    waiting = [s for s in sources_by_id(unfinished).values() if s.id in unfinished]
     return list(dict.fromkeys(map(bucket_of, (*due_sources(site, datetime.now(UTC)), *waiting))))
 
 
 def bucket_of(source: Source) -> int:
-    """All sources on one domain are in one bucket, which one worker has at a time."""
+    """Return a source's bucket. A domain's sources share one, which one worker has at a time."""
     from feedloom.ingest.http.politeness import domain_of
 
     url = source.polling.served_from or source.polling.fetch_url or feed_address(source.url)

@@ -16,8 +16,8 @@ from feedloom.services.sources.lookup import find_source
 from feedloom.services.sync.curate import curate
 from feedloom.services.sync.poller import Polled, polling
 from feedloom.services.sync.scheduler import bucket_of, due_sources, next_fetch, paused_until
-from feedloom.store import sources as stored
 from feedloom.store.posts.curation import Arrivals
+from feedloom.store.sources import all_sources, load_pauses, polled_sources, sources_by_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,8 @@ class SyncReport:
     failed: int
     new: int
     updated: int
-    sources: int  # that could have been polled
-    failing: list[Source]  # whether or not they were tried this time
+    sources: int  # This counts those that could have been polled.
+    failing: list[Source]  # They may not have been tried this time.
     held: list[Source]
     moved: list[tuple[Source, str]]
     replaced: list[tuple[Source, str]]  # Each is with the address that it had.
@@ -47,17 +47,17 @@ class SyncReport:
 def sync(
     site: Site, reporter: Reporter, only: Sequence[str] = (), force: bool = False
 ) -> SyncReport:
-    """It also finishes what a killed command had stored, along with the rest."""
+    """Poll and store the sources that are due, and curate what a killed command left too."""
     # A second sync waits, and then finds little due, rather than asking every server again.
     with exclusively(site, "sync", reporter):
-        sources = stored.polled_sources()
+        sources = polled_sources()
         chosen = {find_source(text, sources).id for text in only} or {s.id for s in sources}
         return _report(site, chosen, _sweep(site, reporter, chosen, force, arrivals=None))
 
 
 def sync_bucket(site: Site, reporter: Reporter, bucket: int) -> SyncReport:
-    """The calling worker holds this bucket's lock."""
-    sources = [source for source in stored.all_sources() if bucket_of(source) == bucket]
+    """Sync one bucket's sources. The calling worker must hold the bucket's lock."""
+    sources = [source for source in all_sources() if bucket_of(source) == bucket]
     own = {source.id for source in sources}
     polls = _sweep(site, reporter, own, force=False, arrivals=own)
     return _report(site, {source.id for source in sources if source.polled}, polls)
@@ -75,7 +75,7 @@ def same_blog(source: Source, old_address: str) -> str:
 
 
 def finish_polls(site: Site, reporter: Reporter, arrivals: Arrivals) -> None:
-    """Every way of polling ends here. A miss is settled by the poll that shows it."""
+    """Curate what was polled, and record the missed weeks that it shows. All polling ends here."""
     curate(site, reporter, arrivals)
     settle_weeks(applied_settings(site))
 
@@ -114,7 +114,7 @@ async def _poll_all(
 
 @contextmanager
 def _first_error() -> Iterator[None]:
-    """When the database fails, every poll fails for the same reason."""
+    """Raise only a group's first error. When the database fails, every poll fails alike."""
     try:
         yield
     except ExceptionGroup as errors:
@@ -123,8 +123,8 @@ def _first_error() -> Iterator[None]:
 
 def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport:
     now = datetime.now(UTC)
-    sources = [source for source in stored.sources_by_id(chosen).values() if source.id in chosen]
-    pauses = stored.pauses()
+    sources = [source for source in sources_by_id(chosen).values() if source.id in chosen]
+    pauses = load_pauses()
     failed = sum(bool(polled.error) for polled in polls)
     fetched = sum(polled.changed for polled in polls)
     held = {source.id: source for source in sources if source.state is SourceState.HELD}

@@ -15,7 +15,7 @@ from feedloom.domain.people import Person, Preview
 from feedloom.services.community import submissions
 from feedloom.services.community.departures import remove_blog
 from feedloom.services.community.permissions import may_manage_blog
-from feedloom.services.sources.lookup import sources_numbered
+from feedloom.services.sources.lookup import sources_with_ids
 from feedloom.web.forms import AddressForm, CategoriesForm, sentence
 from feedloom.web.views.access import for_accounts, found
 
@@ -71,7 +71,7 @@ def withdraw(request: HttpRequest, site: Site, who: Person, number: int) -> Http
 
 @for_accounts
 def blog(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
-    source = found(one for one in sources_numbered(number) if may_manage_blog(who, one))
+    source = found(one for one in sources_with_ids(number) if may_manage_blog(who, one))
     form = CategoriesForm(request.POST or None, initial={"categories": source.collections})
     if "remove" in request.POST:
         remove_blog(site, who, source)
