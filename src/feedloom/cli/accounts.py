@@ -1,4 +1,4 @@
-"""invite, approve and remind."""
+"""The commands invite, approve and remind."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -70,7 +70,7 @@ def approve(
     if as_json:
         print_json(rows)
     elif not names:
-        say("\n\n".join(map(_account_of, rows)) or "Nothing waits.")
+        say("\n\n".join(map(_describe, rows)) or "Nothing waits.")
 
 
 def _rows(queue: "Queue") -> list[dict[str, Any]]:
@@ -102,7 +102,7 @@ def _rows(queue: "Queue") -> list[dict[str, Any]]:
     ]
 
 
-def _account_of(row: dict[str, Any]) -> str:
+def _describe(row: dict[str, Any]) -> str:
     whose = f" ({row['member']})" if row["member"] else ""
     lines = [f"{row['name']}{whose}", row["url"], f"{row['state']}: {row['reason']}"]
     return "\n  ".join(lines + [f"- {title}" for title in row["posts"][:_POSTS_NAMED]])

@@ -1,4 +1,4 @@
-"""agg."""
+"""The agg command."""
 
 import os
 import re
@@ -67,11 +67,12 @@ def _stop_on_signals() -> threading.Event:
         if stopping.is_set():
             return
         stopping.set()
-        # A database that is locked or away must not keep us. Every write is a transaction.
+        # Exit even if the database is locked or away. That is safe, as every write is a
+        # transaction.
         deadline = threading.Timer(_GRACE_SECONDS, os._exit, [0])
         deadline.daemon = True
         deadline.start()
-        with suppress(OSError):  # print is not safe inside a signal handler
+        with suppress(OSError):  # `print` is not safe inside a signal handler.
             os.write(sys.stdout.fileno(), b"Shutting down feed aggregator...\n")
 
     signal.signal(signal.SIGINT, stop)

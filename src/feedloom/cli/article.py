@@ -22,7 +22,7 @@ _WIDEST = 88
 
 
 class _FoldingTable(TableElement):
-    """Rich would cut a long cell short."""
+    """A table that wraps long cells, which Rich would cut short."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for part in super().__rich_console__(console, options):
@@ -55,7 +55,7 @@ def page_article(post: Post, html: str) -> None:
     if sys.stdout.isatty() and shutil.which(pager.split()[0]):
         # Colours pass, and a post that fits on the screen needs no key press.
         environment = os.environ | {"LESS": f"{os.environ.get('LESS', '-FX')} -R"}
-        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is the pager's
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the pager to handle.
         subprocess.run(pager, shell=True, input=f"{text}\n".encode(), env=environment)
     else:
         print(text)

@@ -1,4 +1,4 @@
-"""week, members and excuse."""
+"""The commands week, members and excuse."""
 
 from datetime import datetime
 from typing import Annotated

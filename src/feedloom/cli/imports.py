@@ -1,4 +1,4 @@
-"""import, export and backfill."""
+"""The commands import, export and backfill."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -20,7 +20,7 @@ def day_of(post: Post) -> str:
 
 
 def print_entry(post: Post, read: bool, summary: Iterable[tuple[str, bool]]) -> None:
-    """`summary` comes in pieces, each marked if it is to stand out."""
+    """Print a post as a list entry. Each piece of `summary` says whether it is to stand out."""
     origin = Text(
         scrub(f"{day_of(post)} from {post.source.name}{' (read)' if read else ''}"), "dim"
     )

@@ -72,11 +72,12 @@ def options(
     Start with: feedloom run https://ada.example/
     """
     if site:
-        os.environ["FEEDLOOM_SITE"] = str(site)  # where the command's own --site looks
+        os.environ["FEEDLOOM_SITE"] = str(site)  # The command's own --site option reads this.
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # records come by the ten thousand, and hold no cycles
+    # Records come by the ten thousand and hold no cycles, so collect garbage seldom.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -90,4 +91,4 @@ def main() -> None:
         complain(f"Error: an argument or a folder's name is not UTF-8: {text}")
         sys.exit(2)
     finally:
-        gc.freeze()  # or leaving would walk through all of them once more
+        gc.freeze()  # Otherwise exiting would walk through all the records once more.

@@ -1,4 +1,4 @@
-"""diff and take."""
+"""The commands diff and take."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""update, backup, restore, adopt and migrate."""
+"""The commands update, backup, restore, adopt and migrate."""
 
 from pathlib import Path
 from typing import Annotated

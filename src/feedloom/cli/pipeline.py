@@ -1,4 +1,4 @@
-"""init, sync, build, deploy, run and serve."""
+"""The commands init, sync, build, deploy, run and serve."""
 
 import shlex
 from contextlib import suppress
@@ -48,11 +48,11 @@ def init(
     site: SiteOption = None,
 ) -> None:
     """Make a site: a folder with feedloom.toml."""
-    from feedloom.services.site import locate as sites
+    from feedloom.services.site import locate
 
     root = folder or site or Path()
-    is_new = not (github and sites.is_site(root))
-    made = sites.create(root, title) if is_new else sites.locate(root)
+    is_new = not (github and locate.is_site(root))
+    made = locate.create(root, title) if is_new else locate.locate(root)
     steps = [f"cd {shlex.quote(short_path(made.root))}"] * (made.root != Path.cwd())
     steps += ["feedloom add URL"] * is_new
     if is_new:
@@ -158,15 +158,15 @@ def run(
 ) -> None:
     """Sync, build and deploy. Given sources and no site, it makes one."""
     from feedloom.services.publish.run import run
-    from feedloom.services.site import locate as sites
+    from feedloom.services.site import locate
     from feedloom.services.sources.subscribe import add_missing
 
     addresses = [checked_address(source) for source in sources or ()]
     is_new = False
     if addresses:
-        site = sites.root_for_run(site)
-        if is_new := not sites.is_site(site):
-            say(f"Made a site: {short_path(sites.create(site).settings_file)}")
+        site = locate.root_for_run(site)
+        if is_new := not locate.is_site(site):
+            say(f"Made a site: {short_path(locate.create(site).settings_file)}")
     with to_write(site) as found:
         found = add_missing(found, reporter, addresses) if addresses else found
         if repeat:
@@ -175,7 +175,7 @@ def run(
         if not run(found, reporter, force):
             raise typer.Exit(1)
     if is_new and "site" in found.settings.wanted_outputs:
-        elsewhere = "" if sites.nearest() == found.root else f" --site {shlex.quote(str(site))}"
+        elsewhere = "" if locate.nearest() == found.root else f" --site {shlex.quote(str(site))}"
         say(f"To see it, run `feedloom serve{elsewhere}`.")
 
 

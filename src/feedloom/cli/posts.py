@@ -1,4 +1,4 @@
-"""posts, why, hide, unhide, split and recover."""
+"""The commands posts, why, hide, unhide, split and recover."""
 
 from pathlib import Path
 from typing import Annotated
@@ -38,13 +38,13 @@ def posts(
     site: SiteOption = None,
 ) -> None:
     """List the posts that are shown, newest first."""
-    from feedloom.services.posts import lookup as service
+    from feedloom.services.posts import lookup
 
     if limit is None and width() and not as_json:
         limit = _ON_A_TERMINAL
     with to_look(site, or_personal=True) as opened:
-        found, total = service.latest(every, limit or None)
-        rows = (json_output.post(*pair) for pair in service.with_html(found))
+        found, total = lookup.latest(every, limit or None)
+        rows = (json_output.post(*pair) for pair in lookup.with_html(found))
         array = spool_json_array(rows) if as_json else None
     if array:
         print_spooled(array)
@@ -63,11 +63,11 @@ def why(post: PostArgument, as_json: JsonOption = False, site: SiteOption = None
     from feedloom.services.posts.explain import explain
 
     with to_look(site, or_personal=True) as opened:
-        accounts = explain(opened, post, utc_text if as_json else local_time)
+        explanations = explain(opened, post, utc_text if as_json else local_time)
     if as_json:
-        print_json({"state": accounts[0].state, "reason": " ".join(accounts[0].sentences)})
+        print_json({"state": explanations[0].state, "reason": " ".join(explanations[0].sentences)})
     else:
-        say("\n\n".join("\n".join(account.sentences) for account in accounts))
+        say("\n\n".join("\n".join(explanation.sentences) for explanation in explanations))
 
 
 @app.command()

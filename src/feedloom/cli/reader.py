@@ -1,4 +1,4 @@
-"""browse, search and read."""
+"""The commands browse, search and read."""
 
 from datetime import datetime, time, timedelta
 from typing import IO, TYPE_CHECKING, Annotated
@@ -37,12 +37,12 @@ def browse(
 ) -> None:
     """Show the newest posts of the feeds that you follow."""
     from feedloom.cli import layout
-    from feedloom.services.reader import browse as reader
     from feedloom.services.reader import profiles
+    from feedloom.services.reader.browse import browse
 
     start, end = _midnight(since, 0), _midnight(until, 1)
     with to_look(site, or_personal=True) as opened:
-        found = reader.browse(
+        found = browse(
             opened, count, page, unread=unread, feed=feed, tag=tag, since=start, before=end
         )
         array = _as_json(found) if as_json else None
@@ -91,16 +91,16 @@ def search(
     """Search the posts. It covers those that the site shows or you follow, best match first."""
     from feedloom.domain.html_text import plain_text
     from feedloom.domain.searching import parse_query, snippet
-    from feedloom.services.posts import lookup as posts
-    from feedloom.services.reader import browse as reader
+    from feedloom.services.posts import lookup
+    from feedloom.services.reader.browse import find, open_to_search
     from feedloom.services.site.locate import locate
 
     terms = parse_query(" ".join(words))
     limit = _RESULTS if limit is None and not as_json else limit
-    with reader.open_to_search(locate(site, or_personal=True), reporter) as opened:
-        found = reader.find(opened, terms, limit or None)
+    with open_to_search(locate(site, or_personal=True), reporter) as opened:
+        found = find(opened, terms, limit or None)
         array = _as_json(found) if as_json else None
-        texts = posts.with_html([] if as_json else found.posts)
+        texts = lookup.with_html([] if as_json else found.posts)
         entries = [(post, snippet(plain_text(html), terms)) for post, html in texts]
     if array:
         print_spooled(array)
@@ -134,8 +134,8 @@ def read(
 ) -> None:
     """Show a post in the pager, and mark it read."""
     from feedloom.cli.article import page_article
-    from feedloom.services.reader import browse as reader
+    from feedloom.services.reader.browse import read
 
     with to_write(site, or_personal=True) as opened:
-        found, html = reader.read(opened, post)
+        found, html = read(opened, post)
     page_article(found, html)

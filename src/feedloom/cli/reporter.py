@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class LogReporter(Reporter):
-    """It shows no progress, and is for the commands whose output is a log."""
+    """A reporter that shows no progress, for the commands whose output is a log."""
 
     def notice(self, message: str) -> None:
         complain(message)

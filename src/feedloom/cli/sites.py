@@ -25,7 +25,7 @@ def to_write(folder: Path | None, or_personal: bool = False) -> Iterator["Site"]
 
 @contextmanager
 def to_look(folder: Path | None, or_personal: bool = False) -> Iterator["Site"]:
-    """The block may hold the write lock, so print after it: a pager could block for hours."""
+    """Open a site to look. This may hold the write lock, so print afterwards: a pager can block."""
     from feedloom.services.site.locate import locate
 
     found = locate(folder, or_personal)
@@ -45,6 +45,6 @@ def to_take_down(folder: Path | None) -> Iterator["Site"]:
 
 
 def stop_on_sigterm_too() -> None:
-    """Go by way of SIGINT, for which asyncio winds its tasks down in order."""
+    """Turn SIGTERM into SIGINT, for which asyncio winds its tasks down in order."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

@@ -1,4 +1,4 @@
-"""add, remove and feeds."""
+"""The commands add, remove and feeds."""
 
 from typing import TYPE_CHECKING, Annotated
 

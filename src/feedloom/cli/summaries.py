@@ -1,4 +1,4 @@
-"""How a sync, a build and a deploy end."""
+"""Prints the results of a sync, a build and a deploy."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Results to standard output; progress and problems to standard error. All of it plain text."""
+"""Prints plain text: results to standard output, progress and problems to standard error."""
 
 import json
 import os
@@ -18,16 +18,16 @@ _SPOOL_CHARACTERS = 1_000_000
 
 
 def say(text: str = "") -> None:
-    print(_folded(scrub(text), sys.stdout), flush=True)
+    print(_wrapped(scrub(text), sys.stdout), flush=True)
 
 
 def emit(text: str) -> None:
-    """Data, which no terminal's width may change."""
+    """Print data without wrapping it to the terminal's width."""
     print(scrub(text), flush=True)
 
 
 def complain(text: str) -> None:
-    print(_folded(scrub(text), sys.stderr), file=sys.stderr, flush=True)
+    print(_wrapped(scrub(text), sys.stderr), file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:
@@ -35,7 +35,7 @@ def print_json(value: object) -> None:
 
 
 def spool_json_array(values: Iterable[object]) -> IO[str]:
-    """Write it to a temporary file for `print_spooled`, as a site's posts may not fit in memory."""
+    """Write a JSON array to a temporary file for `print_spooled`, as it may not fit in memory."""
     file = tempfile.SpooledTemporaryFile(_SPOOL_CHARACTERS, "w+", encoding="utf-8")  # noqa: SIM115
     separator = "[\n"
     for value in values:
@@ -53,12 +53,12 @@ def print_spooled(file: IO[str]) -> None:
 
 
 def width() -> int | None:
-    """Of the terminal that results go to; None for a pipe or a file, where nothing is cut."""
+    """Return the terminal's width, or None if results go to a pipe or a file."""
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
-def _folded(text: str, stream: TextIO) -> str:
-    """At a terminal's edge, between words. Links stay whole, so that they can be clicked."""
+def _wrapped(text: str, stream: TextIO) -> str:
+    """Wrap text between words for a terminal. Links stay whole, so that they can be clicked."""
     if not stream.isatty():
         return text
     columns = shutil.get_terminal_size().columns
@@ -77,7 +77,7 @@ def _folded(text: str, stream: TextIO) -> str:
 def confirm(question: str, yes: bool) -> None:
     if yes:
         return
-    print(_folded(f"{question} [y/N]", sys.stderr), end=" ", file=sys.stderr, flush=True)
+    print(_wrapped(f"{question} [y/N]", sys.stderr), end=" ", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise FeedloomError("nothing was changed. To go ahead without being asked, use --yes")
 

@@ -66,7 +66,7 @@ def as_csv(ledgers: Sequence[Ledger], weeks: Sequence[date]) -> str:
     for week in weeks:
         for ledger in (ledger for ledger in ledgers if ledger.first_week <= week):
             row = week_row(ledger, week)
-            if ledger.member.name[0] in "=+-@":  # a spreadsheet would run it
+            if ledger.member.name[0] in "=+-@":  # A spreadsheet would run such a name as a formula.
                 row["name"] = f"'{ledger.member.name}"
             table.writerow([week, last_day(week), *row.values()])
     return text.getvalue().removesuffix("\n")

@@ -1,4 +1,4 @@
-"""worker."""
+"""The worker command."""
 
 from typing import Annotated
 

@@ -17,7 +17,7 @@ from feedloom.domain.addresses import source_key
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import member_key
 
-# One table of an array with its subtables, without the comments that lead up to the next one.
+# These match one table of an array with its subtables, but not the comments before the next.
 # tomlkit gets one table at a time: given the whole file, it moves tables away from comments.
 _SOURCE_TABLE, _MEMBER_TABLE = (
     re.compile(

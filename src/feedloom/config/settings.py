@@ -261,7 +261,7 @@ class Settings(Filtered, frozen=True, kw_only=True):
 
     def folder_of(self, output: Output) -> str:
         flavor = self.markdown.flavor
-        if output == "site":  # in a generator's project, public/ is the generator's
+        if output == "site":  # In a generator's project, public/ belongs to the generator.
             return self.site.dir or ("public" if flavor == "plain" else ".feedloom/public")
         return (
             self.archive.dir if output == "archive" else self.markdown.dir or POSTS_FOLDERS[flavor]

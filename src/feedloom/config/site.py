@@ -33,9 +33,9 @@ class Site:
     root: Path
     settings: Settings
     environment: Environment
-    digest: str  # of the settings file
-    has_file: bool = True  # `update` makes up its settings
-    text: str = field(default="", repr=False)  # of the settings file
+    digest: str  # This is the digest of the settings file.
+    has_file: bool = True  # It is False under `update`, which makes up its settings.
+    text: str = field(default="", repr=False)  # This is the text of the settings file.
 
     @property
     def settings_file(self) -> Path:
@@ -54,14 +54,14 @@ class Site:
         return folder
 
     def allowed_networks(self, submitted: bool) -> tuple[Network, ...]:
-        """What the organiser may reach is not for those who submit addresses on the web."""
+        """Return the private networks that a source may use. Submitted ones have their own list."""
         if submitted:
             return self.settings.community.allow_networks
         return self.settings.fetch.allow_networks + self.environment.allow_networks
 
     @cached_property
     def entries(self) -> dict[str, SourceSettings]:
-        """The file's sources by key. One that stands twice is one, in all its collections."""
+        """Return the file's sources by key. Two entries for one source are combined."""
         entries: dict[str, SourceSettings] = {}
         for entry in self.settings.sources:
             key = source_key(entry.url)
@@ -109,7 +109,7 @@ class Site:
 
     @cached_property
     def collections(self) -> tuple[Collection, ...]:
-        """Those that have a table, in its order; those that sources name; and `general`."""
+        """Return collections with a table, then those that sources name, then `general`."""
         tables = {collection_slug(table.name): table for table in self.settings.collections}
         names = [name for entry in self.entries.values() for name in entry.collections if name]
         named = {collection_slug(name): name for name in reversed(dict.fromkeys(names))}
@@ -122,7 +122,7 @@ class Site:
         return tuple(found)
 
     def policy(self, key: str, collections: Iterable[str] = ()) -> Policy:
-        """`collections` are those of a source that is not in the file."""
+        """Return the rules for a source's posts. `collections` serves if it is not in the file."""
         general = next(c.rules for c in self.collections if c.slug == GENERAL)
         entry = self.entries.get(key)
         filters = (self.settings.filter("site"), entry.filter("source") if entry else None)
@@ -130,7 +130,7 @@ class Site:
         return Policy(tuple(filter(None, filters)), open_to(names, self.collections), general)
 
     def conditions(self, source: Source) -> str:
-        """A digest of the settings that can make a poll of this source fail."""
+        """Return a digest of the settings that can make a poll of this source fail."""
         secrets = secret_placeholders(source.url, self.environment.secrets)
         networks = self.allowed_networks(source.submitted)
         return digest(source.url, secrets, networks, self.settings.fetch.timeout)
@@ -146,7 +146,7 @@ class Site:
 
 
 def personal_root() -> Path:
-    """Outside any site, a reader has one of their own."""
+    """Return the folder of the site that a reader has outside any other."""
     from platformdirs import user_data_path
 
     return user_data_path("feedloom", appauthor=False)
@@ -168,7 +168,7 @@ def _combined(first: SourceSettings, second: SourceSettings) -> SourceSettings:
 
 
 def load_without_settings(root: Path) -> Site:
-    """This is enough to reach the database, whatever has become of feedloom.toml."""
+    """Load enough of a site to reach its database, whatever has become of feedloom.toml."""
     return Site(root.resolve(), Settings(), read_environment(root), digest="")
 
 
@@ -179,7 +179,7 @@ def with_current_environment(site: Site) -> Site:
 
 
 def load_site(root: Path, last: Site | None = None) -> Site:
-    """`last` is returned, unparsed, if nothing has changed since it was loaded."""
+    """Load a site. Return `last`, without parsing, if nothing has changed since it was loaded."""
     if last and not last.has_file:
         return last
     root = root.resolve()

@@ -17,13 +17,13 @@ from feedloom.domain.errors import FeedloomError
 
 _RECORD = ".feedloom-deploy.json"
 _NO_JEKYLL = ".nojekyll"
-_DOMAIN = "CNAME"  # GitHub writes it when a domain is set
+_DOMAIN = "CNAME"  # GitHub writes this file when a domain is set.
 
 
 class _Record(msgspec.Struct):
     format: int = 1
-    fingerprint: str = ""
-    files: dict[str, tuple[str, str]] = {}  # the SHA-1 of each file, and git's name for it
+    digest: str = msgspec.field(default="", name="fingerprint")
+    files: dict[str, tuple[str, str]] = {}  # Each file has its SHA-1, and git's name for it.
 
 
 class Branch:
@@ -36,7 +36,7 @@ class Branch:
         self._git = Git(folder)
         self._git.run("init", "--quiet", "--bare", "--template=")
         self._git.log_in(self._remote, site.environment.deploying)
-        self._git.sign_if_nameless()
+        self._git.set_default_identity()
         self._tip: str | None = None
         self._tree: dict[str, str] = {}
         self._record = _Record()
@@ -45,7 +45,7 @@ class Branch:
         self._tip = self._git.fetch(self._remote, self._branch, "--depth=1")
         if self._tip is None:
             return None
-        self._git.run("update-ref", "refs/deployed", self._tip)  # so the next fetch is a small one
+        self._git.run("update-ref", "refs/deployed", self._tip)  # This keeps the next fetch small.
         rows = self._git.run("ls-tree", "-rz", self._tip).split("\0")
         self._tree = {
             name: about.split()[2] for about, _, name in (r.partition("\t") for r in rows if r)
@@ -64,7 +64,7 @@ class Branch:
             )
         whole = ours.keys() <= self._tree.keys()
         seconds = int(self._git.run("log", "-1", "--format=%ct", self._tip))
-        return Live(self._record.fingerprint if whole else "", datetime.fromtimestamp(seconds, UTC))
+        return Live(self._record.digest if whole else "", datetime.fromtimestamp(seconds, UTC))
 
     def live_files(self) -> Mapping[str, str]:
         return {name: sha1 for name, (sha1, _) in self._record.files.items() if name in self._tree}
@@ -77,9 +77,7 @@ class Branch:
         written = git.run("hash-object", "-w", "--no-filters", "--stdin-paths", given=paths).split()
         blobs = {name: self._tree.get(name, "") for name in bundle.files}
         blobs |= dict(zip(fresh, written, strict=True))
-        record = _Record(
-            1, bundle.fingerprint, {n: (f.sha1, blobs[n]) for n, f in bundle.files.items()}
-        )
+        record = _Record(1, bundle.digest, {n: (f.sha1, blobs[n]) for n, f in bundle.files.items()})
         own = {_RECORD: json.dumps(msgspec.to_builtins(record), indent=0), _NO_JEKYLL: ""}
         blobs |= {
             name: git.run("hash-object", "-w", "--stdin", given=text) for name, text in own.items()

@@ -23,14 +23,14 @@ class File:
 @dataclass(frozen=True, slots=True)
 class Bundle:
     files: Mapping[str, File]
-    fingerprint: str
+    digest: str
 
 
 @dataclass(frozen=True, slots=True)
 class Live:
     """The latest deploy. The host is asked, since other machines deploy too."""
 
-    fingerprint: str  # empty if feedloom did not make it
+    digest: str  # It is empty if feedloom did not make the deploy.
     at: datetime | None
 
 
@@ -38,14 +38,14 @@ class Target(Protocol):
     def live(self) -> Live | None: ...
 
     def live_files(self) -> Mapping[str, str]:
-        """The SHA-1 of each file, by name. Only after `live` has found a deploy."""
+        """Return the SHA-1 of each live file, by name. Call it only after `live` found a deploy."""
 
     def publish(self, bundle: Bundle, advance: Callable[[int], None]) -> str:
-        """Returns where the site now is, once it is there."""
+        """Upload the bundle, wait until it is live, and return where the site is."""
 
 
 def gather(folder: Path, extras: Mapping[str, Path]) -> Bundle:
-    """`extras` are further files, by the names that they are to have."""
+    """Digest a site's files, and the `extras`, which are given by the names they are to have."""
     files = {}
     paths = {path.relative_to(folder).as_posix(): path for path in _walk(folder)}
     for name, path in (paths | dict(extras)).items():

@@ -46,12 +46,12 @@ class Git:
         self._settings: dict[str, str] = {}
 
     def log_in(self, url: str, secrets: Mapping[str, str]) -> None:
-        """The token goes by the environment, and only to this address."""
+        """Have git send the token to this address only, passing it through the environment."""
         if (token := secrets.get(_TOKEN)) and re.match("https?://", url):
             pair = base64.b64encode(f"x-access-token:{token}".encode()).decode()
             self._settings[f"http.{url}.extraHeader"] = f"Authorization: Basic {pair}"
 
-    def sign_if_nameless(self) -> None:
+    def set_default_identity(self) -> None:
         for key, value in _IDENTITY.items():
             if not self.run("config", "--default", "", "--get", key):
                 self._settings[key] = value
@@ -91,7 +91,7 @@ class Git:
         return result.stdout.decode(errors="surrogateescape").removesuffix("\n")
 
     def push(self, remote: str, commit: str, branch: str) -> None:
-        """Never by force."""
+        """Push a commit to a branch, never by force."""
         try:
             self.run("push", "--porcelain", "--", remote, f"{commit}:refs/heads/{branch}")
         except PushRejected:
@@ -100,7 +100,7 @@ class Git:
             ) from None
 
     def fetch(self, remote: str, branch: str, *options: str) -> str | None:
-        """The branch's commit; None if there is no such branch."""
+        """Fetch a branch and return its commit, or None if there is no such branch."""
         if not self.run("ls-remote", "--", remote, f"refs/heads/{branch}"):
             return None
         self.run("fetch", "--quiet", "--no-tags", *options, "--", remote, f"refs/heads/{branch}")

@@ -1,4 +1,4 @@
-"""Calls a host's HTTP API: within its rate limits, and again after a passing fault."""
+"""Calls a host's HTTP API within its rate limits, and retries after a temporary fault."""
 
 import http.client
 import json
@@ -53,7 +53,7 @@ class Api:
     def call(
         self, method: str, path: str, body: object = None, headers: Mapping[str, str] | None = None
     ) -> Any:
-        """`body` is sent as it is if it is bytes, else as JSON. Returns the JSON of the reply."""
+        """Send a request, and return the reply's JSON. `body` goes as JSON unless it is bytes."""
         raw = isinstance(body, bytes)
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
         request = urllib.request.Request(
@@ -71,8 +71,8 @@ class Api:
             if 200 <= status < 300:
                 return reply
             attempt += 1
-            passing = status in (0, 408, 429) or status >= 500
-            if not passing or attempt == _ATTEMPTS:
+            retryable = status in (0, 408, 429) or status >= 500
+            if not retryable or attempt == _ATTEMPTS:
                 raise self._error(status, reply)
             backoff = time.time() + _FIRST_RETRY_SECONDS * 2 ** (attempt - 1)
             resume_at = max(backoff, _reset_time(reply_headers) if status == 429 else 0)

@@ -11,7 +11,7 @@ from feedloom.deploy.http_api import Api
 from feedloom.domain.errors import FeedloomError
 
 _TITLE = "feedloom "
-_MOST_FILES_AT_ONCE = 500  # above this, Netlify compares the digests in the background
+_MOST_FILES_AT_ONCE = 500  # Above this, Netlify compares the digests in the background.
 
 
 class Netlify:
@@ -42,7 +42,7 @@ class Netlify:
         digests = {name: file.sha1 for name, file in bundle.files.items()}
         deploy = self._api.call(
             "POST",
-            f"{self._site}/deploys?title={quote(_TITLE + bundle.fingerprint)}",
+            f"{self._site}/deploys?title={quote(_TITLE + bundle.digest)}",
             {"files": digests, "async": in_background, "draft": False},
         )
         if in_background:

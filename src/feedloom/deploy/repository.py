@@ -10,7 +10,7 @@ from feedloom.domain.errors import FeedloomError
 
 
 def is_remote(root: str) -> bool:
-    """A git URL, or the path of a bare repository."""
+    """Tell whether this is a git URL, or the path of a bare repository."""
     if (path := Path(root)).is_dir():
         return (path / "HEAD").is_file() and (path / "objects").is_dir()
     return bool(re.match(r"\w[\w+]*://|[\w.-]+@[\w.-]+:", root))
@@ -31,7 +31,7 @@ class Checkout:
                 f"--push needs a git branch with a remote in {folder} ({error})"
             ) from None
         self._branch = upstream.removeprefix("refs/heads/")
-        git.sign_if_nameless()
+        git.set_default_identity()
 
     @classmethod
     def clone(cls, url: str, folder: Path, secrets: Mapping[str, str]) -> Self:
@@ -53,13 +53,13 @@ class Checkout:
             ) from None
 
     def commit(self, paths: Sequence[str], message: str) -> None:
-        """These paths alone: whatever else the user has staged stays staged."""
+        """Commit these paths alone. Whatever else the user has staged stays staged."""
         self._git.run("add", "--all", "--", *paths)
         if self._git.run("diff", "--cached", "--name-only", "--", *paths):
             self._git.run("commit", "--quiet", "--message", message, "--", *paths)
 
     def push(self) -> bool:
-        """False if there was nothing to push."""
+        """Push the branch. Return False if there was nothing to push."""
         if (ours := self._git.run("rev-parse", "HEAD")) == self._theirs:
             return False
         self._git.push(self._remote, ours, self._branch)

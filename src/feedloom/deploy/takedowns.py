@@ -23,7 +23,7 @@ _TEXT = "This file's name tells feedloom of a decision that later deploys must h
 
 
 def takedown_files(takedowns: Iterable[Decision], scratch: Path) -> dict[str, Path]:
-    """Return the name of each one's file, with the one file in `scratch` that has their text."""
+    """Map each takedown's file name to one file, written in `scratch`, that has their text."""
     (path := scratch / "takedown.txt").write_text(_TEXT)
     return {_name(decision): path for decision in takedowns}
 

@@ -39,16 +39,16 @@ class Vercel:
         return dict(_flattened(next((n["children"] for n in tree if n["name"] == "src"), tree), ""))
 
     def publish(self, bundle: Bundle, advance: Callable[[int], None]) -> str:
-        wish = {
+        request = {
             "name": self._project,
             "target": "production",
             "projectSettings": {"framework": None},
-            "meta": {"feedloom": bundle.fingerprint},
+            "meta": {"feedloom": bundle.digest},
             "files": [{"file": n, "sha": f.sha1, "size": f.size} for n, f in bundle.files.items()],
         }
         create = self._path("/v13/deployments", skipAutoDetectionConfirmation=1)
         try:
-            deployment = self._api.call("POST", create, wish)
+            deployment = self._api.call("POST", create, request)
         except ApiError as error:
             problem = error.reply.get("error", {}) if isinstance(error.reply, dict) else {}
             if problem.get("code") != "missing_files":
@@ -57,7 +57,7 @@ class Vercel:
             missing = [files[sha1] for sha1 in dict.fromkeys(problem["missing"])]
             advance(len(bundle.files) - len(missing))
             self._api.upload(self._send, missing, advance)
-            deployment = self._api.call("POST", create, wish)
+            deployment = self._api.call("POST", create, request)
 
         deployment = self._api.wait(self._path(f"/v13/deployments/{deployment['id']}"), _has_ended)
         if deployment["readyState"] in _FAILED or deployment.get("aliasError"):

@@ -14,12 +14,12 @@ from feedloom.domain.records import Post, PostRef, Source
 
 @dataclass(frozen=True, slots=True)
 class Shelf:
-    """The way to the stored posts, by number."""
+    """The functions that read stored posts by their ids."""
 
-    posts: Callable[[Sequence[int]], list[Post]]  # in the order given
+    posts: Callable[[Sequence[int]], list[Post]]  # It keeps the order given.
     with_html: Callable[[Iterable[Post]], Iterator[tuple[Post, str]]]
     titles: Callable[[], dict[int, str]]
-    let_go: Callable[[], None]  # before forking; the next read connects anew
+    disconnect: Callable[[], None]  # Call this before forking. The next read connects anew.
 
 
 class Catalogue:
@@ -31,8 +31,8 @@ class Catalogue:
         ledgers: Sequence[Ledger],
         shelf: Shelf,
     ) -> None:
-        """`refs` come newest first."""
-        self.published = refs  # the copies too
+        """Index the published posts. `refs` must come newest first."""
+        self.published = refs  # This includes the merged copies.
         self.posts = [ref for ref in refs if ref.shown]
         self.sources = {
             source.id: source
@@ -55,7 +55,7 @@ class Catalogue:
         ]
 
     def copies(self, story: str) -> list[PostRef]:
-        """Those that are merged under the one shown."""
+        """Return the copies that are merged under the one that is shown."""
         return self._copies.get(story, [])
 
     def load(self, refs: Iterable[PostRef]) -> list[Post]:

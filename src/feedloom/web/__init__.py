@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def set_up(root: Path) -> None:
-    """For the site in this folder. It must come before the store is imported."""
+    """Set Django up for the site in this folder. Call it before the store is imported."""
     import django
 
     os.environ["FEEDLOOM_SITE"] = str(root)

@@ -41,7 +41,7 @@ class Application:
         self._files: WSGIApplication = WhiteNoise(
             self._not_found,
             root=self._folder,
-            autorefresh=True,  # builds go on while it serves
+            autorefresh=True,  # Builds go on while it serves.
             index_file=True,
             max_age=0,
             allow_all_origins=False,
@@ -63,7 +63,8 @@ class Application:
             guards["Content-Security-Policy"] += "; frame-ancestors 'none'"
 
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
-            if status.startswith("404") and answer is not self._accounts:  # no post is on it
+            # This page shows no post.
+            if status.startswith("404") and answer is not self._accounts:
                 guards["Content-Security-Policy"] = _NOT_FOUND_POLICY
             others = [header for header in headers if header[0] not in guards]
             return start_response(status, [*others, *guards.items()], *error)
@@ -72,7 +73,7 @@ class Application:
         return body
 
     def _without_prefix(self, environ: WSGIEnvironment) -> str:
-        """A proxy may pass the path of `url` on, or take it off."""
+        """Return the path without the site's prefix, which a proxy may or may not have removed."""
         path: str = environ["PATH_INFO"]
         if self._prefix and path.startswith(f"{self._prefix}/"):
             environ["SCRIPT_NAME"] = self._prefix

@@ -57,7 +57,7 @@ def current_site() -> Site:
 
 def site_context(request: HttpRequest) -> dict[str, object]:
     return {
-        "planet": current_site().settings,  # allauth has taken the name `site`
+        "planet": current_site().settings,  # allauth has taken the name `site`.
         "root": get_script_prefix(),
         "mail_is_on": MAIL_IS_ON,
     }

@@ -13,7 +13,7 @@ _MOST_REQUEST_BYTES = 1024 * 1024
 
 
 def serve_in_background(site: Site, host: str, port: int, proxy: str) -> str:
-    """Until the process ends. Returns the site's address."""
+    """Serve from a thread until the process ends, and return the site's address."""
     application = Application(site)
     try:
         server = create_server(

@@ -52,7 +52,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "level": "ERROR"}},
     "loggers": {
         "django": {"handlers": ["stderr"], "propagate": False},
-        "django.security.DisallowedHost": {"level": "CRITICAL"},  # the page says what to do
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # The error page says what to do.
         "waitress.queue": {"level": "ERROR"},
     },
 }
@@ -71,7 +71,7 @@ SESSION_FILE_PATH = SITE.state_folder / "sessions"
 SESSION_FILE_PATH.mkdir(exist_ok=True)
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 CACHES = {
-    "default": {  # the rate limits
+    "default": {  # This cache holds the rate limits.
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
         "LOCATION": SITE.state_folder / "rate-limits",
         "OPTIONS": {"MAX_ENTRIES": 20_000},

@@ -12,7 +12,7 @@ from feedloom.services.community import accounts
 from feedloom.web.forms import NameField, as_form_error
 from feedloom.web.middleware import current_site
 
-INVITATION = "invitation"  # its token's key in the session
+INVITATION = "invitation"  # The session keeps the invitation's token under this key.
 
 
 def invitation_of(request: HttpRequest) -> Invitation | None:
@@ -38,7 +38,7 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
         return name
 
     def validate_unique_email(self, value: str) -> str:
-        """An invitation for a member who has an account replaces its password."""
+        """Accept an invited member's own address, since their invitation replaces the password."""
         if self._member and EmailAddress.objects.filter(user=self._member.id, email=value).exists():
             return value
         return str(super().validate_unique_email(value))

@@ -19,7 +19,7 @@ _STALLED_SECONDS = 12
 class Queue:
     def __init__(self, database_url: str, sync_bucket: Callable[[int], None]) -> None:
         self._url = database_url
-        # Named for its tables' definition, so that an upgrade needs no migration.
+        # The schema is named by a digest of its tables, so that an upgrade needs no migration.
         self._schema = f"feedloom_queue_{digest(SchemaManager.get_schema())[:8]}"
         connector = procrastinate.PsycopgConnector(
             conninfo=database_url,
@@ -56,17 +56,21 @@ class Queue:
         )
 
     async def offer(self, buckets: Iterable[int]) -> None:
-        """A bucket has at most one job under way, and one waiting."""
+        """Queue a job for each bucket. A bucket has at most one under way, and one waiting."""
         for bucket in buckets:
             with suppress(AlreadyEnqueued):
                 job = self._task.configure(lock=str(bucket), queueing_lock=str(bucket))
                 await job.defer_async(bucket=bucket)
 
     async def free_stalled(self) -> int:
-        """The jobs of dead workers hold their buckets' locks. A retry would clash with `offer`."""
+        """Delete dead workers' jobs, which hold their buckets' locks, and return how many.
+
+        They are not retried, since that would clash with `offer`.
+        """
         jobs = self.app.job_manager
         stalled = list(await jobs.get_stalled_jobs(seconds_since_heartbeat=_STALLED_SECONDS))
         for job in stalled:
-            with suppress(procrastinate.exceptions.ConnectorException):  # another was quicker
+            # Another worker was quicker.
+            with suppress(procrastinate.exceptions.ConnectorException):
                 await jobs.finish_job(job, Status.FAILED, delete_job=True)
         return len(stalled)

@@ -24,7 +24,7 @@ _TICK_SECONDS = 2
 
 
 class Worker:
-    """It follows the settings last applied to the database, and never its own feedloom.toml."""
+    """A worker. It follows the settings last applied to the database, never its own file."""
 
     def __init__(self, site: Site, reporter: Reporter) -> None:
         self._site = applied_settings(site)
@@ -35,11 +35,12 @@ class Worker:
             )
         self._database = DatabaseThread()
         self._problem = ""
-        logging.getLogger("psycopg.pool").setLevel(logging.CRITICAL)  # we say it once, plainly
+        # `_note` reports their failures once, and plainly.
+        logging.getLogger("psycopg.pool").setLevel(logging.CRITICAL)
         logging.getLogger("procrastinate").setLevel(logging.CRITICAL)
 
     async def run(self, jobs_at_once: int) -> None:
-        """Until SIGINT or SIGTERM, after which the jobs under way are finished."""
+        """Work until SIGINT or SIGTERM, and then finish the jobs that are under way."""
         # The queue's own tasks fail when a worker that stalled finds its job taken over.
         asyncio.get_running_loop().set_exception_handler(
             lambda _, about: self._note(about.get("exception") or Exception(about["message"]))
@@ -91,7 +92,8 @@ class Worker:
         except (FeedloomError, OSError) as error:
             self._note(error)
         except Exception:
-            logging.getLogger(__name__).exception("A job failed.")  # the queue would say nothing
+            # The queue itself would say nothing.
+            logging.getLogger(__name__).exception("A job failed.")
         finally:
             disconnect()
 

@@ -43,7 +43,7 @@ class Crawler:
         try:
             yield visit
         finally:
-            visit.let_go()
+            visit.disconnect()
 
     @asynccontextmanager
     async def poll(self, source: Source, started_at: datetime) -> AsyncIterator[Outcome | None]:

@@ -74,14 +74,14 @@ class Visit:
 
     async def get(self, request: Request) -> Response:
         self.requests += 1
-        self.let_go()
+        self.disconnect()
         url, login = (reveal(u, self.secrets) for u in (request.url, self.address))
         response = await self.client.get(replace(request, url=url, login=login))
         self._held_bytes = len(response.body)
         self._tools.backlog.add(self._held_bytes)
         return response
 
-    def let_go(self) -> None:
+    def disconnect(self) -> None:
         """Take the last response off the backlog, since it is stored or of no more use."""
         self._tools.backlog.add(-self._held_bytes)
         self._held_bytes = 0

@@ -56,7 +56,7 @@ class _Item(msgspec.Struct, gc=False):
 
 
 class _Outline(msgspec.Struct):
-    """Of a data file: decoding it skips the texts."""
+    """A data file without its texts, which decoding skips."""
 
     timeline: list[_Item]
     ctime: str
@@ -75,7 +75,7 @@ class Feed:
     """One feed's folder, as it is on disk."""
 
     def __init__(self, folder: Path, cache: Path | None = None) -> None:
-        """`cache` is a folder for the outlines, without which news means reading every text."""
+        """Read the index. `cache` is a folder for outlines, which spare reading every text."""
         self._cache = cache
         self._changed = False
         self._folder = folder
@@ -88,7 +88,7 @@ class Feed:
         counts = {name: len(outline.timeline) for name, outline in self._read().items()}
         return bool(self._index) and counts == {n: e.count for n, e in self._entries.items()}
 
-    def ids(self) -> set[str]:
+    def uids(self) -> set[str]:
         return {i.id for outline in self._read().values() for i in outline.timeline if i.revision}
 
     def update(
@@ -98,7 +98,7 @@ class Feed:
         is_stored: Callable[[str], bool],
         now: datetime,
     ) -> int:
-        """Make these the feed's posts (newest first). Returns how many are new to it."""
+        """Write these posts, given newest first, as the feed's. Return how many are new to it."""
         missing = {post.uid: post for post in posts}
         for name, outline in list(self._read().items()):
             stale, dropped = {}, set()
@@ -141,7 +141,7 @@ class Feed:
         return self._folder / "data" / name
 
     def _read(self) -> dict[str, _Outline]:
-        """The files that the index lists, and any of ours that a killed run left unlisted."""
+        """Return the outlines of the listed files, and of any that a killed run left unlisted."""
         if self._outlines is None:
             paths = sorted(self._folder.glob("data/[0-9]*.json"))
             paths += [p for p in map(self._path, self._entries) if p not in paths and p.exists()]

@@ -28,7 +28,7 @@ def read_json(path: Path, kind: type[T]) -> T:
 
 
 def signature(path: Path) -> str:
-    """Changes whenever the file does, on this machine."""
+    """Return a digest that changes whenever the file does, on this machine."""
     status = path.stat()
     return digest(status.st_ino, status.st_size, status.st_ctime_ns)
 
@@ -38,7 +38,7 @@ def json_bytes(value: object) -> bytes:
 
 
 def write_file(path: Path, *parts: bytes) -> None:
-    """Whole, and only if the file does not say this already."""
+    """Write a file atomically, unless it has this content already."""
     may_be_same = path.exists() and path.stat().st_size >= sum(map(len, parts))
     if may_be_same and path.read_bytes().replace(b"\r\n", b"\n") == b"".join(parts):
         return

@@ -48,5 +48,5 @@ def upgraded(
 
 
 def upgraded_post(post: ArchivedPost) -> ArchivedPost:
-    """In format 1 the copy that was seen first had the place that the one built first has now."""
+    """Set `built_at`, since format 1 favoured the copy seen first as we do the one built first."""
     return replace(post, built_at=post.built_at or post.first_seen)

@@ -28,15 +28,16 @@ Load = Callable[[Sequence[PostVersion]], list[ArchivedPost]]
 
 
 class Head(msgspec.Struct):
-    """state.json. It is written last, and changes whenever anything else does."""
+    """The content of state.json. It is written last, and changes whenever anything else does."""
 
     format: int = _FORMAT
-    roster: str = ""  # a digest of sources.json
-    days: dict[str, tuple[int, str]] = {}  # of each file's posts, the count and a digest
-    feeds: dict[str, str] = {}  # likewise, of each feed's posts
-    generated: dict[str, str] = {}  # a digest of each feed.json that feedloom wrote
-    dropped: dict[str, list[str]] = {}  # ids that `update` took out of each feed, and may put back
-    site_rules: bool = False  # some posts are left out by rules that no feed.json holds
+    roster: str = ""  # This is a digest of sources.json.
+    days: dict[str, tuple[int, str]] = {}  # Each day has the count and a digest of its posts.
+    feeds: dict[str, str] = {}  # Each feed has a digest of its posts.
+    generated: dict[str, str] = {}  # Each feed.json that feedloom wrote has a digest.
+    # `update` took these uids out of each feed, and may put them back.
+    dropped: dict[str, list[str]] = {}
+    site_rules: bool = False  # Some posts are left out by rules that no feed.json holds.
 
 
 class _Line(msgspec.Struct):
@@ -56,7 +57,7 @@ class State:
         self._roster_file = self._folder / "sources.json"
 
     def digest(self) -> str | None:
-        """None if there is no state."""
+        """Return the digest of state.json, or None if there is no state."""
         if not self._head_file.is_file():
             if (self._folder / "posts").exists():
                 raise damaged(self._head_file, "it is missing")
@@ -94,7 +95,10 @@ class State:
         return {path.stem for path in self._folder.glob("posts/*/*.jsonl")}
 
     def batches(self) -> Iterator[list[ArchivedPost]]:
-        """A day may have more posts than the head says, as after a merge, but never fewer."""
+        """Yield the posts in batches, and raise an error at any damage.
+
+        A day may have more posts than the head says, as after a merge, but never fewer.
+        """
         head = self.head()
         # A run that was killed may have erased some, and said so only in the roster.
         is_finished = head.roster == content_digest(self._roster_file.read_bytes())
@@ -120,7 +124,7 @@ class State:
             yield posts
 
     def check_days(self, head: Head) -> set[str]:
-        """Read the files that have changed since this machine last wrote. Returns their days."""
+        """Read the files that have changed since this machine last wrote, and return their days."""
         known = (
             self._checked.read_text().split() if self._checked and self._checked.exists() else ()
         )
@@ -146,7 +150,7 @@ class State:
         erased: Container[str],
         in_doubt: Container[str],
     ) -> None:
-        """Brings `head` along. The days `in_doubt` get back any line that they have lost."""
+        """Write the days that changed, and update `head`. Days `in_doubt` get lost lines back."""
         days: dict[str, list[PostVersion]] = defaultdict(list, {day: [] for day in head.days})
         for version in sorted(versions, key=lambda version: version.uid):
             days[version.day].append(version)
@@ -160,7 +164,10 @@ class State:
     def _write_day(
         self, day: str, wanted: Sequence[PostVersion], load: Load, erased: Container[str]
     ) -> None:
-        """The lines that stay are not decoded whole: a day may have thousands of posts."""
+        """Rewrite a day's stale lines.
+
+        The others are not fully decoded, as there may be thousands.
+        """
         lines = {
             head.id: (head.stamp, line)
             for head, line in self._lines(day, _Line)
@@ -183,7 +190,7 @@ class State:
         data = json_bytes(replace(roster, sources=tuple(sources)))
         head.roster = digest_bytes(data)
         write_file(self._roster_file, data)
-        if is_new:  # or a run that is killed next would leave posts without one
+        if is_new:  # Otherwise a run that is killed next would leave posts without a head.
             self.write_head(Head())
 
     def write_head(self, head: Head) -> None:
@@ -205,7 +212,10 @@ class State:
 
 
 def _only_news(source: ArchivedSource, before: ArchivedSource) -> ArchivedSource:
-    """A gap in what we hold is news. A feed that reaches further back today is not."""
+    """Keep a source's old values where a change is not worth a commit.
+
+    A gap in what we hold is worth one. A feed that reaches further back today is not.
+    """
     if source.covered_since and before.covered_since:
         source = replace(source, covered_since=max(source.covered_since, before.covered_since))
     return source if source.listed else replace(source, blog=before.blog)

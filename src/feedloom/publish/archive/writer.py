@@ -1,4 +1,4 @@
-"""Writes a whole archive. No news, no change."""
+"""Writes a whole archive. If nothing is new, no file changes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -20,19 +20,20 @@ from feedloom.publish.files import content_digest
 class Holdings:
     """What an archive is to hold."""
 
-    feeds: Mapping[str, Sequence[PostRef]]  # by folder, newest first
+    feeds: Mapping[str, Sequence[PostRef]]  # They are by folder, and newest first.
     versions: Sequence[PostVersion]
     roster: Roster
     load: Callable[[Sequence[PostVersion]], list[ArchivedPost]]
     shelf: Shelf
-    origins: Mapping[str, object] | None = None  # each feed.json, unless people write them
+    # This has each feed.json, unless people write them.
+    origins: Mapping[str, object] | None = None
     site_rules: bool = False
     cache: Path | None = None
 
 
 @dataclass(slots=True)
 class Written:
-    new: dict[str, int] = field(default_factory=dict)  # posts, by folder
+    new: dict[str, int] = field(default_factory=dict)  # This counts posts by folder.
     state_digest: str = ""
 
 
@@ -53,8 +54,8 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     read_root_index(root)
     in_doubt = state.check_days(head)
     stored = {version.uid for version in holdings.versions} | holdings.roster.erased
-    held = {name: feed.ids() for name, feed in feeds.items()}
-    if state.digest() is None and any(ids - stored for ids in held.values()):
+    held = {name: feed.uids() for name, feed in feeds.items()}
+    if state.digest() is None and any(uids - stored for uids in held.values()):
         raise damaged(root / STATE_FOLDER, "it is missing, though the data files are feedloom's")
 
     written = Written()
@@ -63,7 +64,7 @@ def write_archive(root: Path, holdings: Holdings, now: datetime) -> Written:
     for name, feed in feeds.items():
         written.new[name] = feed.update(posts[name], holdings.shelf, stored.__contains__, now)
         head.feeds[name] = stamps[name]
-        dropped = (held[name] | set(head.dropped.pop(name, ()))) - feed.ids()
+        dropped = (held[name] | set(head.dropped.pop(name, ()))) - feed.uids()
         if dropped and holdings.origins is None:
             head.dropped[name] = sorted(dropped)
     if holdings.origins is not None:
@@ -96,7 +97,7 @@ def _write_origins(folder: Path, data: bytes, head: Head) -> None:
 
 
 def _end_feed(folder: Path, feed: Feed, head: Head) -> None:
-    """Of a collection that the site no longer has."""
+    """Delete the feed of a collection that the site no longer has, if it is ours and empty."""
     if _is_ours(folder, head) and feed.remove_if_empty():
         (folder / "feed.json").unlink(missing_ok=True)
         with suppress(OSError):

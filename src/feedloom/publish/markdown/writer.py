@@ -47,8 +47,8 @@ class MarkdownWriter:
         advance(len(self.catalogue.posts) - len(stale))
         batches = [partial(self._write_some, some) for some in _batches(stale)]
         # Downloads keep to one process, which is polite to their servers.
-        let_go = None if self._pictures else self.catalogue.shelf.let_go
-        for written in self.folder.write_batches(batches, let_go):
+        disconnect = None if self._pictures else self.catalogue.shelf.disconnect
+        for written in self.folder.write_batches(batches, disconnect):
             advance(written)
         if not self._flavor.is_generator:
             self._write_index()

@@ -119,7 +119,7 @@ class SiteWriter:
         self, pages: Iterable[Page], advance: Callable[[int], None] = lambda steps: None
     ) -> None:
         work = (partial(self._render, batch) for batch in _batches(pages))
-        for posts in self._folder.write_batches(work, self._catalogue.shelf.let_go):
+        for posts in self._folder.write_batches(work, self._catalogue.shelf.disconnect):
             advance(posts)
 
     def _render(self, pages: Sequence[Page]) -> int:

@@ -99,7 +99,7 @@ def _send(
     force: bool,
     not_before: datetime | None,
 ) -> Deployed:
-    if live and live.fingerprint == bundle.fingerprint:
+    if live and live.digest == bundle.digest:
         return Deployed()
     if not_before and not_before > datetime.now(UTC):
         return Deployed(held_until=not_before)

@@ -109,7 +109,7 @@ def update(root: str, reporter: Reporter) -> Report:
             by_source[post.source.key].append(post)
         feeds, published = {}, set()
         for name in origins:
-            taken = Feed(folder / name).ids() | set(head.dropped.get(name, ()))
+            taken = Feed(folder / name).uids() | set(head.dropped.get(name, ()))
             chosen, passing = _choose(posts, by_source, origins[name], taken)
             feeds[name] = [post.ref for post in chosen]
             published |= passing

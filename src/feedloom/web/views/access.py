@@ -32,7 +32,7 @@ def for_organisers(view: View) -> View:
 
 
 def found(candidates: Iterable[T]) -> T:
-    """Another's things are as absent as those that do not exist."""
+    """Return the first candidate, or raise a 404, so that others' things seem not to exist."""
     for candidate in candidates:
         return candidate
     raise Http404

@@ -1,4 +1,4 @@
-"""Bringing a blog, and taking it away."""
+"""The pages for submitting, editing and removing a blog."""
 
 from threading import BoundedSemaphore
 
@@ -19,8 +19,9 @@ from feedloom.services.sources.lookup import sources_with_ids
 from feedloom.web.forms import AddressForm, CategoriesForm, sentence
 from feedloom.web.views.access import for_accounts, found
 
-_PREVIEW = "preview"  # in the session, so that what is submitted is what was checked
-_LOOK_UPS = BoundedSemaphore(4)  # slow blogs must leave threads to serve the site
+# The session keeps the preview, so that what is submitted is what was checked.
+_PREVIEW = "preview"
+_LOOK_UPS = BoundedSemaphore(4)  # Slow blogs must leave some threads to serve the site.
 
 
 @for_accounts
@@ -54,7 +55,7 @@ def submit(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     form = CategoriesForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "feedloom/submit_blog.html", {"form": form, "preview": preview})
-    if request.POST.get("feed") != preview.fetch_url:  # another tab has looked up another
+    if request.POST.get("feed") != preview.fetch_url:  # Another tab has looked up another blog.
         return redirect("submit_blog")
     submissions.submit(site, who, preview, form.cleaned_data["categories"])
     del request.session[_PREVIEW]

@@ -21,10 +21,11 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     return redirect("account_signup")
 
 
-@csrf_exempt  # mail programs post to it (RFC 8058); the token is the proof
+@csrf_exempt  # Mail programs post to this (RFC 8058), and the token is the proof.
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    if (number := reminders.subscriber_of(current_site(), token)) is None:
+    if (person_id := reminders.subscriber_of(current_site(), token)) is None:
         raise Http404
-    if done := request.method == "POST":  # scanners follow the links in mail
-        reminders.unsubscribe(number)
+    # A GET must change nothing, since scanners follow the links in mail.
+    if done := request.method == "POST":
+        reminders.unsubscribe(person_id)
     return render(request, "feedloom/unsubscribe.html", {"done": done})

@@ -1,4 +1,4 @@
-"""A member's own page, their profile, and the way out."""
+"""A member's own pages: their overview, their profile, their export, and leaving."""
 
 from allauth.account.decorators import reauthentication_required
 from django.contrib import auth, messages

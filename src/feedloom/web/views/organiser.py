@@ -1,4 +1,4 @@
-"""The queue, and the people."""
+"""An organiser's pages: the moderation queue, and the list of people."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

@@ -30,15 +30,15 @@ def all_posts(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     return _list(request, site, who, None)
 
 
-def _list(request: HttpRequest, site: Site, who: Person, member: int | None) -> HttpResponse:
+def _list(request: HttpRequest, site: Site, who: Person, person_id: int | None) -> HttpResponse:
     page = parameter(request.get_full_path(), "page") or 1
     if link := one_line(request.GET.get("link", "")):
-        posts = [p for p in find_posts(site, link) if member in (None, p.source.member_id)]
+        posts = [p for p in find_posts(site, link) if person_id in (None, p.source.member_id)]
         posts = [post for post in posts if may_see_post(who, post)]
     else:
-        posts = posts_by(member, (page - 1) * _PAGE, _PAGE + 1)
+        posts = posts_by(person_id, (page - 1) * _PAGE, _PAGE + 1)
     values = {"posts": posts[:_PAGE], "page": page, "more": posts[_PAGE:], "link": link}
-    return render(request, "feedloom/posts.html", values | {"everyones": member is None})
+    return render(request, "feedloom/posts.html", values | {"everyones": person_id is None})
 
 
 @for_accounts
