@@ -17,6 +17,8 @@ from support.changes import published, pull, sign_in
 from support.serving import PASSWORD, Server
 from support.stored_sites import KnownHost, listings
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parent / "1-community"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
 NEVER_PUBLISHED = ("Advert", "Doubts", "Embroidery", "Headline", "Jackpot", "Pills", "Zither")

@@ -7,6 +7,7 @@ from allauth.core import ratelimit
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from feedloom.config.site import Site
@@ -83,3 +84,11 @@ def blog(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResp
     else:
         return render(request, "feedloom/blog.html", {"source": source, "form": form})
     return redirect("home" if source.member_id == who.id else "queue")
+
+
+urlpatterns = [
+    path("blogs/add/", add, name="add_blog"),
+    path("blogs/submit/", submit, name="submit_blog"),
+    path("blogs/<int:number>/", blog, name="blog"),
+    path("submissions/<int:number>/withdraw/", withdraw, name="withdraw"),
+]

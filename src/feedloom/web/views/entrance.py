@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
 from feedloom.domain.errors import FeedloomError
@@ -29,3 +30,9 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     if done := request.method == "POST":
         reminders.unsubscribe(person_id)
     return render(request, "feedloom/unsubscribe.html", {"done": done})
+
+
+urlpatterns = [
+    path("invite/<slug:token>/", invitation),
+    path("unsubscribe/<str:token>/", unsubscribe),
+]

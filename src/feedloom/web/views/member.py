@@ -4,6 +4,7 @@ from allauth.account.decorators import reauthentication_required
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
@@ -89,3 +90,11 @@ def leave(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     auth.logout(request)
     messages.success(request, "Your account and your posts are erased.")
     return redirect("account_login")
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("profile/", profile, name="profile"),
+    path("export/", export, name="export"),
+    path("leave/", leave, name="leave"),
+]

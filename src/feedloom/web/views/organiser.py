@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import get_script_prefix
+from django.urls import get_script_prefix, path
 from django.views.decorators.http import require_POST
 
 from feedloom.config.site import Site
@@ -92,5 +92,14 @@ def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpRe
     return render(request, "feedloom/person.html", overview(site, other) | values)
 
 
-def _link(request: HttpRequest, path: str) -> str:
-    return request.build_absolute_uri(get_script_prefix() + path)
+def _link(request: HttpRequest, page: str) -> str:
+    return request.build_absolute_uri(get_script_prefix() + page)
+
+
+urlpatterns = [
+    path("organise/", queue, name="queue"),
+    path("organise/submissions/<int:number>/", submission, name="submission"),
+    path("organise/holds/<int:number>/", hold, name="hold"),
+    path("organise/people/", people, name="people"),
+    path("organise/people/<int:number>/", person, name="person"),
+]

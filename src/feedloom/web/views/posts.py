@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 
 from feedloom.config.site import Site
 from feedloom.domain.links import parameter
@@ -64,3 +65,10 @@ def post(request: HttpRequest, site: Site, who: Person, name: str) -> HttpRespon
         "week": ledger and ledger.week_of_story(post.story_id),
     }
     return render(request, "feedloom/post.html", values)
+
+
+urlpatterns = [
+    path("posts/", own_posts, name="posts"),
+    path("posts/<slug:name>/", post, name="post"),
+    path("organise/posts/", all_posts, name="all_posts"),
+]
