@@ -3,10 +3,12 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from feedloom.web.views import blogs, entrance, member, organiser, posts
+from feedloom.web.views import blogs, entrance, member, people, posts, queue
+
+VIEWS = (member, blogs, posts, queue, people, entrance)
 
 own_patterns = [
-    *(one for views in (member, blogs, posts, organiser, entrance) for one in views.urlpatterns),
+    *(one for views in VIEWS for one in views.urlpatterns),
     path(
         "accounts.css",
         TemplateView.as_view(template_name="feedloom/accounts.css", content_type="text/css"),

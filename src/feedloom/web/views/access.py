@@ -1,4 +1,4 @@
-"""Who may see a page. A view is given the site and the person."""
+"""Who may see a page, and where an action returns. A view is given the site and the person."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -7,6 +7,9 @@ from typing import Any, TypeVar
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from feedloom.services.community.accounts import person
 from feedloom.web.middleware import current_site
@@ -36,3 +39,17 @@ def found(candidates: Iterable[T]) -> T:
     for candidate in candidates:
         return candidate
     raise Http404
+
+
+def next_page(request: HttpRequest, default: str, *arguments: object) -> str:
+    """Return the request's `next` if it is a path on this site, or else the route `default`."""
+    asked = request.POST.get("next") or request.GET.get("next", "")
+    is_path = asked.startswith("/") and asked.isprintable()
+    if is_path and url_has_allowed_host_and_scheme(asked, allowed_hosts=None):
+        return asked
+    return reverse(default, args=arguments)
+
+
+def go_back(request: HttpRequest, default: str, *arguments: object) -> HttpResponse:
+    """Redirect to where an action began, which its form or its address gives as `next`."""
+    return redirect(next_page(request, default, *arguments))
