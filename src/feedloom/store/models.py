@@ -36,6 +36,7 @@ class Invitation(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, null=True)
     organiser = models.BooleanField()
     until = models.DateTimeField()
+    note = models.TextField(default="")  # The organiser may say whom it is for.
 
 
 class Submission(models.Model):

@@ -34,4 +34,5 @@ class Migration(migrations.Migration):
                 fields=["state"], condition=models.Q(built_at__isnull=True), name="post_unbuilt"
             ),
         ),
+        migrations.AddField("invitation", "note", models.TextField(default="")),
     ]
