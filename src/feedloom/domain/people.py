@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
+from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Blog
 from feedloom.domain.text import fold, one_line, unaccent
 
@@ -13,6 +14,15 @@ class Standing(StrEnum):
     APPLICANT = "applicant"  # They have an account, but no approved blog yet.
     ADMITTED = "admitted"  # They are a member whether or not feedloom.toml names them.
     READER = "reader"  # They have a profile at the terminal, and are no member.
+
+
+@dataclass(frozen=True, slots=True)
+class MailTrouble:
+    """Why the latest mail to a person was not sent."""
+
+    address: str
+    reason: Reason
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +40,7 @@ class Person:
     email: str  # It is empty without an account.
     organiser: bool
     reminders: bool
+    mail_trouble: MailTrouble | None
 
 
 @dataclass(frozen=True, slots=True)

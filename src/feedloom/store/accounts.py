@@ -4,11 +4,12 @@ import hashlib
 import secrets
 from datetime import UTC, date, datetime
 
+import msgspec
 from django.contrib.auth.hashers import make_password
 from django.db.models import Q
 
 from feedloom.domain.events import EventKind
-from feedloom.domain.people import Invitation, Person, Standing
+from feedloom.domain.people import Invitation, MailTrouble, Person, Standing
 from feedloom.store import events, models
 from feedloom.store.db import account_tables
 from feedloom.store.db.transactions import writing
@@ -39,11 +40,17 @@ def edit_profile(who: Person, name: str, bio: str, reminders: bool) -> None:
 def close(who: Person) -> None:
     """Take away their account and their admission. Their name stays with their posts."""
     account_tables.forget_addresses(who.id)
+    set_mail_trouble(who.id, None)
     models.Invitation.objects.filter(member=who.id).delete()
     models.Submission.objects.filter(member=who.id).delete()
     models.Member.objects.filter(id=who.id).update(
         standing=Standing.NAMED, email="", password=make_password(None), organiser=False
     )
+
+
+def set_mail_trouble(person_id: int, trouble: MailTrouble | None) -> None:
+    with writing():
+        models.Member.objects.filter(id=person_id).update(mail_trouble=msgspec.to_builtins(trouble))
 
 
 def stop_reminders(person_id: int) -> None:

@@ -24,6 +24,7 @@ class Member(AbstractBaseUser):
     bio = models.TextField(null=True)
     email = models.EmailField(default="")
     organiser = models.BooleanField(default=False)
+    mail_trouble = models.JSONField(null=True)
     reminders = models.BooleanField(default=True)
     reminded_for = models.DateField(null=True)  # This is a week.
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from datetime import date
 
+import msgspec
 from django.db.models import Q
 
 from feedloom.config.site import Site
 from feedloom.domain.decisions import Topic, person_subject
 from feedloom.domain.events import EventKind
-from feedloom.domain.people import Person, Standing, member_key
+from feedloom.domain.people import MailTrouble, Person, Standing, member_key
 from feedloom.domain.slugs import free_slug
 from feedloom.store import decisions, events, models
 
@@ -26,6 +27,7 @@ def as_person(row: models.Member) -> Person:
         email=row.email,
         organiser=row.organiser,
         reminders=row.reminders,
+        mail_trouble=msgspec.convert(row.mail_trouble, MailTrouble | None),
     )
 
 

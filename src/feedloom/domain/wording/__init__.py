@@ -1,6 +1,7 @@
 """The English for each reason code. Codes are stored, so renaming one needs a migration."""
 
 from feedloom.domain.wording.failures import FAILURES
+from feedloom.domain.wording.mail import MAIL
 from feedloom.domain.wording.verdicts import VERDICTS
 
-WORDING = FAILURES | VERDICTS
+WORDING = FAILURES | MAIL | VERDICTS

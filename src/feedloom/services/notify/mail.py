@@ -1,31 +1,115 @@
-"""Sends mail through the server that FEEDLOOM_EMAIL_URL names."""
+"""Sends mail through the server that FEEDLOOM_EMAIL_URL names, and records who was not reached."""
 
-from collections.abc import Mapping
+import smtplib
+import ssl
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
 
 from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
 
 from feedloom.config.mail import TIMEOUT_SECONDS, mail_server, sender_of
 from feedloom.config.site import Site
+from feedloom.domain.errors import FeedloomError, describe
+from feedloom.domain.people import MailTrouble, Person
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.text import one_line
+from feedloom.store import accounts
+from feedloom.store.people import everyone
+
+_DETAIL_CHARACTERS = 200
+
+
+class MailError(FeedloomError):
+    """A mail was not sent."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    @property
+    def is_about_the_address(self) -> bool:
+        """Tell whether mail to other people may still get through."""
+        return self.reason.code == "mail_address_refused"
 
 
 def send(
-    site: Site, to: str, subject: str, text: str, headers: Mapping[str, str] | None = None
+    site: Site,
+    person_id: int | None,
+    to: str,
+    subject: str,
+    text: str,
+    headers: Mapping[str, str] | None = None,
 ) -> None:
-    """Send a mail, or raise OSError if the server cannot be reached or refuses."""
-    server = mail_server(site.environment.email_url)
-    backend = EmailBackend(
-        server.host,
-        server.port,
-        server.user,
-        server.password,
-        use_tls=server.starttls,
-        use_ssl=server.ssl,
-        timeout=TIMEOUT_SECONDS,
-    )
+    """Send a mail, or raise MailError. Either outcome is written on the person, if there is one."""
     subject = f"[{one_line(site.settings.title)}] {subject}"
-    sender = sender_of(server, site.settings)
-    EmailMessage(
-        subject, text, sender, [to], connection=backend, headers=dict(headers or {})
-    ).send()
+    message = EmailMessage(subject, text, _sender(site), [to], headers=dict(headers or {}))
+    try:
+        with _connected(site) as backend:
+            backend.send_messages([message])
+    except MailError as error:
+        if person_id:
+            accounts.set_mail_trouble(person_id, MailTrouble(to, error.reason, datetime.now(UTC)))
+        raise
+    if person_id:
+        accounts.set_mail_trouble(person_id, None)
+
+
+def people_not_reached(site: Site) -> list[Person]:
+    """Return those whose latest mail failed, for an organiser. With mail off there are none."""
+    return [one for one in everyone() if one.mail_trouble] if site.environment.email_url else []
+
+
+def _sender(site: Site) -> str:
+    return sender_of(mail_server(site.environment.email_url), site.settings)
+
+
+@contextmanager
+def _connected(site: Site) -> Iterator[EmailBackend]:
+    server = mail_server(site.environment.email_url)
+    try:
+        with EmailBackend(
+            server.host,
+            server.port,
+            server.user,
+            server.password,
+            use_tls=server.starttls,
+            use_ssl=server.ssl,
+            timeout=TIMEOUT_SECONDS,
+        ) as backend:
+            yield backend
+    # An address or a password that SMTP cannot carry raises ValueError.
+    except (OSError, ValueError) as error:
+        raise MailError(_reason_for(error)) from None
+
+
+def _reason_for(error: Exception) -> Reason:
+    # smtplib reports a timeout as a lost connection.
+    if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
+        return because("mail_timed_out", seconds=TIMEOUT_SECONDS)
+    match error:
+        case smtplib.SMTPRecipientsRefused():
+            [(status, words)] = error.recipients.values()
+            # A status below 500 asks us to try later, and says nothing of the address.
+            code = "mail_address_refused" if status >= 500 else "mail_refused"
+            detail = _reply(status, words)
+        case smtplib.SMTPAuthenticationError():
+            code, detail = "mail_login_refused", _reply(error.smtp_code, error.smtp_error)
+        case smtplib.SMTPResponseException():
+            code, detail = "mail_refused", _reply(error.smtp_code, error.smtp_error)
+        case ssl.SSLCertVerificationError():
+            code, detail = "mail_certificate", error.verify_message
+        case ssl.SSLError() | smtplib.SMTPNotSupportedError():
+            code, detail = "mail_not_secure", getattr(error, "reason", None) or str(error)
+        case UnicodeError():
+            code, detail = "mail_login_refused", "they must be plain ASCII"
+        case ValueError():
+            code, detail = "mail_address_refused", str(error)
+        case _:
+            code, detail = "mail_unreachable", describe(error)
+    return because(code, detail=one_line(detail, _DETAIL_CHARACTERS).rstrip("."))
+
+
+def _reply(status: int, words: bytes | str) -> str:
+    return f"{status} {words.decode(errors='replace') if isinstance(words, bytes) else words}"

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from datetime import datetime
-from smtplib import SMTPRecipientsRefused
 
 from django.core.signing import BadSignature, Signer
 
@@ -12,10 +11,10 @@ from feedloom.config.secret_key import secret_key
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.ledger import Ledger, WeekState
-from feedloom.domain.text import counted, one_line
+from feedloom.domain.text import counted
 from feedloom.domain.weeks import WEEKDAYS, last_day
 from feedloom.services.community.ledger import ledgers
-from feedloom.services.notify.mail import send
+from feedloom.services.notify.mail import MailError, send
 from feedloom.services.reporting import Reporter
 from feedloom.store import accounts
 from feedloom.store.db.account_tables import confirmed_addresses
@@ -102,11 +101,12 @@ def _send(site: Site, ledger: Ledger, address: str, failing: bool) -> str:
         "List-Unsubscribe": f"<{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
+    subject, text = "No post from you yet this week", "\n\n".join(paragraphs)
     try:
-        send(site, address, "No post from you yet this week", "\n\n".join(paragraphs), headers)
-    except SMTPRecipientsRefused:
-        return "the mail server refused their address"
-    except OSError as error:
+        send(site, ledger.member.id, address, subject, text, headers)
+    except MailError as error:
+        if error.is_about_the_address:
+            return str(error)
         accounts.release_reminder(ledger.member.id)
-        raise FeedloomError(f"the mail server failed: {one_line(str(error), 200)}") from None
+        raise FeedloomError(f"the mail server failed: {error}") from None
     return ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from feedloom.config.site import Site
 from feedloom.domain.people import Submission
-from feedloom.services.notify.mail import send
+from feedloom.services.notify.mail import MailError, send
 from feedloom.store.db.account_tables import confirmed_addresses
 from feedloom.store.people import everyone
 
@@ -23,11 +23,13 @@ def tell_submitter(site: Site, submission: Submission, approved: bool, note: str
 
 
 def _tell(site: Site, people: Iterable[int], subject: str, text: str, page: str) -> None:
-    """Mail these people. A failure is only logged, since the pages say the same."""
+    """Mail these people. A failure stops nothing, since the pages say the same."""
     addresses = confirmed_addresses() if site.environment.email_url else {}
     body = f"{text}\n\n{site.settings.url and site.settings.url + page}\n"
-    try:
-        for address in filter(None, map(addresses.get, people)):
-            send(site, address, subject, body)
-    except OSError as error:
-        logging.getLogger(__name__).error("Mail could not be sent: %s", error)
+    for person_id in filter(addresses.__contains__, people):
+        try:
+            send(site, person_id, addresses[person_id], subject, body)
+        except MailError as error:
+            logging.getLogger(__name__).error("Mail could not be sent: %s", error)
+            if not error.is_about_the_address:
+                return  # Someone is waiting, and each further try could take a whole timeout.

@@ -35,4 +35,5 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField("invitation", "note", models.TextField(default="")),
+        migrations.AddField("member", "mail_trouble", models.JSONField(null=True)),
     ]
