@@ -3,9 +3,9 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from feedloom.web.views import blogs, entrance, member, people, posts, queue
+from feedloom.web.views import blogs, entrance, member, people, posts, queue, removals
 
-VIEWS = (member, blogs, posts, queue, people, entrance)
+VIEWS = (member, blogs, posts, queue, people, removals, entrance)
 
 own_patterns = [
     *(one for views in VIEWS for one in views.urlpatterns),

@@ -20,6 +20,14 @@ from feedloom.services.decisions import decide
 from feedloom.store import decisions
 from feedloom.store.db.transactions import leaving_no_trace, writing
 from feedloom.store.erasure import erase_people
+from feedloom.store.sources import Tally, post_tallies
+
+
+def blogs_at_stake(who: Person, erase: bool) -> list[tuple[Source, int]]:
+    """Return the blogs that would go with a person, each with its count of posts."""
+    tallies = post_tallies()
+    blogs = (blog for blog in blogs_of(who) if blog.listed or erase)
+    return [(blog, tallies.get(blog.id, Tally()).posts) for blog in blogs]
 
 
 def leave(site: Site, who: Person, by: Role = Role.AUTHOR) -> None:
