@@ -40,6 +40,7 @@ class Person:
     email: str  # It is empty without an account.
     organiser: bool
     reminders: bool
+    reminder_address: str  # An organiser gave it, for someone who has no account.
     mail_trouble: MailTrouble | None
 
 

@@ -125,6 +125,7 @@ class Polling:
     max_age_seconds: int = 0
     checked_at: datetime | None = None  # The last poll that finished was made then.
     read_at: datetime | None = None  # The last successful poll was made then.
+    read_elsewhere_at: datetime | None = None  # The archive tells of a poll no earlier than this.
     first_read_at: datetime | None = None
     covered_since: datetime | None = None  # We hold every post from then until `read_at`.
     failures: int = 0

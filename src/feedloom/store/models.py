@@ -27,6 +27,7 @@ class Member(AbstractBaseUser):
     mail_trouble = models.JSONField(null=True)
     reminders = models.BooleanField(default=True)
     reminded_for = models.DateField(null=True)  # This is a week.
+    reminder_address = models.TextField(default="")
 
     def __str__(self) -> str:
         return self.name
@@ -93,6 +94,7 @@ class Source(models.Model):
     covered_since = models.DateTimeField(null=True)
     first_read_at = models.DateTimeField(null=True)
     read_at = models.DateTimeField(null=True)
+    read_elsewhere_at = models.DateTimeField(null=True)
     failures = models.IntegerField(default=0)
     not_found = models.IntegerField(default=0)
     gone = models.BooleanField(default=False)
@@ -158,6 +160,7 @@ class Post(models.Model):
     dated = models.BooleanField()
     backlog = models.BooleanField()  # It was there before its source was first read.
     rank = models.BigIntegerField(db_index=True)
+    absent_at = models.DateTimeField(null=True)  # See `domain.ledger.last_absent`.
 
     # These are as the feed last gave them.
     title = models.TextField()
@@ -201,6 +204,7 @@ class Post(models.Model):
 
     held = models.BooleanField(default=False)  # It arrived while its source was held.
     ever_listed = models.BooleanField(default=False)
+    counted = models.BooleanField(default=False)  # See `domain.ledger.is_counted`.
     built_at = models.DateTimeField(null=True)
     page_tried = models.BooleanField(default=False)  # Its page was asked for its full text.
     archived = models.BooleanField(default=False)

@@ -27,6 +27,7 @@ def as_person(row: models.Member) -> Person:
         email=row.email,
         organiser=row.organiser,
         reminders=row.reminders,
+        reminder_address=row.reminder_address,
         mail_trouble=msgspec.convert(row.mail_trouble, MailTrouble | None),
     )
 

@@ -1,4 +1,6 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 _REPLACED = {
     "week": "excused decided_at",
@@ -6,6 +8,22 @@ _REPLACED = {
     "source": "given_name collections ever_listed added_by submitted decided_at hold error_text",
     "readmark": "profile",
 }
+
+
+def fill_in_the_ledger(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    """Mark the posts that count, and those that a feed lacked when a miss was settled."""
+    posts, misses = (
+        apps.get_model("store", name).objects.db_manager(editor.connection.alias)
+        for name in ("Post", "Week")
+    )
+    posts.filter(ever_listed=True, held=False).exclude(state="filtered").update(counted=True)
+    from_feeds = posts.filter(backlog=False, held=False)
+    for member, at in misses.order_by("missed_at").values_list("member", "missed_at").distinct():
+        lacking = from_feeds.filter(source__member=member, published__lt=at, first_seen__gt=at)
+        lacking.update(absent_at=at)
+    if editor.connection.vendor == "postgresql":
+        # It refuses to alter a table that has checks outstanding in the same transaction.
+        editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
 class Migration(migrations.Migration):
@@ -36,4 +54,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField("invitation", "note", models.TextField(default="")),
         migrations.AddField("member", "mail_trouble", models.JSONField(null=True)),
+        migrations.AddField("member", "reminder_address", models.TextField(default="")),
+        migrations.AddField("source", "read_elsewhere_at", models.DateTimeField(null=True)),
+        migrations.AddField("post", "absent_at", models.DateTimeField(null=True)),
+        migrations.AddField("post", "counted", models.BooleanField(default=False)),
+        migrations.RunPython(fill_in_the_ledger),
     ]
