@@ -9,7 +9,7 @@ import pytest
 from support.community import open_community
 from support.feeds import item, rss
 from support.serving import Server, Visitor
-from support.sites import Lines
+from support.sites import Lines, eventually
 
 pytestmark = pytest.mark.any_database
 
@@ -62,7 +62,8 @@ def test_health_says_when_the_database_is_away(new_site, postgres, host):
         assert ask(server, "/accounts/login/").status == 503
     finally:
         postgres.start()
-    assert ask(server, "/health").status == 200
+    # A publish that met the outage counts as failing until it has been tried again.
+    eventually(lambda: ask(server, "/health").status == 200)
 
 
 def test_the_wsgi_entry_runs_in_another_server(site, tmp_path):

@@ -27,7 +27,7 @@ LIBRARIES = """
 """.split()
 WEB_LIBRARIES = """
     django.contrib.auth.forms django.core.mail django.core.wsgi django.template.defaulttags
-    django.views.generic waitress.server whitenoise
+    django.views.generic waitress.server
 """.split()
 
 

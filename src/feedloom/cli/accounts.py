@@ -31,13 +31,15 @@ def invite(
 ) -> None:
     """Print a link that makes one account."""
     from feedloom.services.community.accounts import INVITATION_LIFE, invite, member_named
+    from feedloom.services.site.serving import USUAL_ADDRESS, served_address
 
     with to_write(site) as opened:
         path = invite(opened, member_named(opened, member) if member else None, organiser)
-    emit((opened.settings.url or "http://127.0.0.1:8000/") + path)
+    address = opened.settings.url or served_address(opened)
+    emit((address or USUAL_ADDRESS) + path)
     complain(f"It works once, within {INVITATION_LIFE.days} days, while `feedloom serve` runs.")
-    if not opened.settings.url:
-        complain("feedloom.toml has no `url`, so this takes it to be at its usual address.")
+    if not address:
+        complain("It is not running now, so the link assumes its usual port.")
 
 
 @app.command()

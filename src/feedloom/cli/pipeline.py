@@ -208,6 +208,7 @@ def serve(
     from feedloom.services.notify.reminders import DailyReminders
     from feedloom.services.publish.build import build, raise_first_failure
     from feedloom.services.publish.daemon import Publisher, Schedule
+    from feedloom.services.site.serving import announcing
     from feedloom.web.server import serve_in_background
 
     stop_on_sigterm_too()
@@ -215,8 +216,10 @@ def serve(
         publisher = Publisher(opened, reporter, also=["site"], preview=preview)
         print_build(built := build(opened, reporter, ["site"]))
         raise_first_failure(built)
-        with publisher.running():
-            address = serve_in_background(opened, host, port, proxy)
+        with (
+            publisher.running(),
+            announcing(opened, address := serve_in_background(opened, host, port, proxy)),
+        ):
             if not opened.environment.email_url:
                 complain("Mail is off, as FEEDLOOM_EMAIL_URL is not set.")
             say(f"Serving at {address} (Ctrl+C stops it)")

@@ -3,18 +3,17 @@
 import json
 from collections.abc import Iterable
 from http import HTTPStatus
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.contrib.sessions.backends.file import SessionStore
 from django.core.handlers.wsgi import WSGIHandler
-from whitenoise import WhiteNoise
 
 from feedloom.config.site import Site
 from feedloom.services.site.health import health
 from feedloom.services.site.open import prepare_for_requests
+from feedloom.web.files import Files, add_slash
 from feedloom.web.middleware import current_site
 
 # Other people's HTML shares this origin with the log-in cookies. Pagefind needs WebAssembly.
@@ -34,28 +33,21 @@ class Application:
     def __init__(self, site: Site) -> None:
         prepare_for_requests(site)
         SessionStore.clear_expired()
-        self._folder = site.output_folder("site")
         self._prefix = unquote(urlsplit(site.settings.url).path, "latin-1").rstrip("/")
         self._host = urlsplit(site.settings.url).netloc
         self._accounts: Any = WSGIHandler()
-        self._files: WSGIApplication = WhiteNoise(
-            self._not_found,
-            root=self._folder,
-            autorefresh=True,  # Builds go on while it serves.
-            index_file=True,
-            max_age=0,
-            allow_all_origins=False,
-        )
+        self._files = Files(site.output_folder("site"))
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if self._prefix and environ["PATH_INFO"] == self._prefix:
+            return add_slash(environ, start_response)
         path = self._without_prefix(environ)
         if path.startswith("/accounts/") or path == "/accounts":
             answer, policy = self._accounts, _ACCOUNTS_POLICY
         elif path == "/health":
             answer, policy = _health, _SITE_POLICY
         else:
-            private = "/." in path.removeprefix("/.well-known") or "\0" in path
-            answer, policy = self._not_found if private else self._files, _SITE_POLICY
+            answer, policy = self._files, _SITE_POLICY
         guards = {"X-Content-Type-Options": "nosniff", "Content-Security-Policy": policy}
         if path.startswith("/embed/"):
             guards["Access-Control-Allow-Origin"] = "*"
@@ -81,11 +73,6 @@ class Application:
         elif environ.get("HTTP_HOST") == self._host:
             environ["SCRIPT_NAME"] = self._prefix
         return path
-
-    def _not_found(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        page: Path = self._folder / "404.html"
-        start("404 Not Found", [("Content-Type", "text/html; charset=utf-8")])
-        return [page.read_bytes() if page.is_file() else b"Not found"]
 
 
 def _health(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:

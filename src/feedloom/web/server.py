@@ -33,6 +33,9 @@ def serve_in_background(site: Site, host: str, port: int, proxy: str) -> str:
             else error
         )
         raise FeedloomError(f"cannot listen on {host}, port {port} ({why}); try --port") from None
+    # A name such as localhost may stand for several addresses, each with a socket of its own.
+    if port == 0 and (several := getattr(server, "effective_listen", None)):
+        host, port = several[0]
     port = getattr(server, "effective_port", port)
     threading.Thread(target=server.run, daemon=True).start()
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"

@@ -1,6 +1,7 @@
 """Everything under accounts/."""
 
 from django.urls import include, path
+from django.views.decorators.gzip import gzip_page
 from django.views.generic import TemplateView
 
 from feedloom.web.views import blogs, entrance, member, people, posts, queue, removals
@@ -11,7 +12,9 @@ own_patterns = [
     *(one for views in VIEWS for one in views.urlpatterns),
     path(
         "accounts.css",
-        TemplateView.as_view(template_name="feedloom/accounts.css", content_type="text/css"),
+        gzip_page(
+            TemplateView.as_view(template_name="feedloom/accounts.css", content_type="text/css")
+        ),
     ),
 ]
 urlpatterns = [
