@@ -99,6 +99,7 @@ class SecondMonth(RuleBasedStateMachine):
         self.removed, self.hidden = set(), set()
         self.texts = {}  # This is the text that the site must have, by blog and title.
         self.labels = {}
+        self.applied = frozenset()  # These are the texts of the file that the database has applied.
 
     @initialize()
     def start(self):
@@ -126,11 +127,13 @@ class SecondMonth(RuleBasedStateMachine):
         return blog.articles[-1]
 
     def _save(self, file):
-        self.removed -= file.keys() - self.file.keys()  # Putting a blog back undoes `remove`.
-        self.file = file
+        returning, self.file = file.keys() - self.file.keys(), file
         self.earlier_files.append(file)
         sources = ({"url": url, "member": member} for url, member in file.values())
         self.site.configure(*sources, **SETTINGS)
+        # Putting a blog back undoes `remove`, unless the database knows the file for a stale one.
+        if self.site.read("feedloom.toml") not in self.applied:
+            self.removed -= returning
 
     def _posts(self):
         posts = self.site.json("posts", "--all")
@@ -286,22 +289,22 @@ class SecondMonth(RuleBasedStateMachine):
     @rule()
     def back_up(self):
         self.site.run("backup", path := self.site.path.parent / f"backup{next(self.numbers)}")
-        self.backups.append((path, self.file))
+        self.backups.append((path, self.file, self.applied))
 
     @precondition(lambda self: self.backups)
     @rule(pick=picks)
     def restore(self, pick):
-        path, file = self.backups[pick % len(self.backups)]
+        path, file, applied = self.backups[pick % len(self.backups)]
         if file.keys() - self.removed:
             self.site.run("restore", path, "--yes")
-            self.file = file
+            self.file, self.applied = file, applied
 
     @rule()
     def check_out_afresh(self):
         fresh = self.new_site()
         ignore = shutil.ignore_patterns(".feedloom")
         shutil.copytree(self.site.path, fresh.path, dirs_exist_ok=True, ignore=ignore)
-        self.site = fresh
+        self.site, self.applied = fresh, frozenset()
 
     @rule(slip=st.sampled_from(["formerly", "names", "address", "rule"]))
     def test_8_look_at_a_wrong_file(self, slip):
@@ -342,6 +345,7 @@ class SecondMonth(RuleBasedStateMachine):
     @invariant()
     def test_3_4_6_7_9_and_10_hold_after_a_build(self):
         self.site.run("build")
+        self.applied |= {self.site.read("feedloom.toml")}
         posts = self._posts()
         for key, post in posts.items():
             label = (post["id"], post["slug"], post["published"])

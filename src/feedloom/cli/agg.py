@@ -91,8 +91,8 @@ class _Printer:
         name = polled.name
         for problem in polled.problems:
             complain(problem)
-        if polled.replaced:
-            say(f"Feed {name} is the blog that was at {polled.replaced}")
+        for notice in polled.notices:
+            say(str(notice))
         if polled.moved_to:
             say(f"Feed {name} has moved to {redact(polled.moved_to)}")
         if polled.error:

@@ -66,10 +66,7 @@ def restore(
     restored = restore(root_to_restore(site, file), reporter, file, lambda text: confirm(text, yes))
     say(f"Restored {counted(restored.posts, 'post')} in {restored.root}")
     if restored.takedowns:
-        say(
-            f"Carried over {counted(restored.takedowns, 'later takedown')}: what was hidden or "
-            "removed since the backup stays so."
-        )
+        say("Carried over later takedowns: what was hidden or removed since then stays so.")
     if restored.replaced:
         say(f"What was there before is in {short_path(restored.replaced)}")
 
@@ -80,8 +77,8 @@ def adopt(site: SiteOption = None) -> None:
     from feedloom.services.site.locate import locate
     from feedloom.services.site.open import adopt
 
-    adopt(found := locate(site), reporter)
-    say(f"The database now follows {short_path(found.settings_file)}.")
+    kind, posts = adopt(found := locate(site), reporter)
+    say(f"The site in {found.root} now uses a {kind} database that holds {counted(posts, 'post')}.")
 
 
 @app.command()

@@ -13,7 +13,7 @@ from feedloom.cli.options import (
     checked_address,
 )
 from feedloom.cli.reporter import reporter
-from feedloom.cli.sites import stop_on_sigterm_too, to_look, to_write
+from feedloom.cli.sites import stop_on_sigterm_too, to_look, to_publish, to_write
 from feedloom.cli.summaries import print_build, print_deploy, print_failures, print_plan, print_sync
 from feedloom.cli.terminal import complain, say, short_path
 from feedloom.domain.errors import UsageError
@@ -85,11 +85,13 @@ def sync(
 ) -> None:
     """Fetch the sources that are due, and store their posts."""
     from feedloom.services.site.locate import has_personal_site, nearest
+    from feedloom.services.site.reconcile import tell_what_is_left_out
     from feedloom.services.sync.sweep import sync
 
     with to_write(site, or_personal=has_personal_site()) as opened:
         if not site and opened.root != nearest():
             reporter.notice(f"This folder is in no site, so this is your own: {opened.root}")
+        tell_what_is_left_out(opened, reporter)
         report = sync(opened, reporter, sources or (), force)
     print_sync(report, as_json)
     print_failures(report)
@@ -114,7 +116,7 @@ def build(
     names = [name.lower() for name in outputs or ()]
     if unknown := [name for name in names if name not in get_args(Output)]:
         raise UsageError(f"{unknown[0]!r} is not one of: {', '.join(get_args(Output))}")
-    with (to_look if dry_run else to_write)(site) as opened:
+    with to_look(site) if dry_run else to_publish(site, deploying=False) as opened:
         built = (rehearse_build if dry_run else build)(
             opened, reporter, cast("list[Output]", names)
         )
@@ -140,7 +142,7 @@ def deploy(
             plan = rehearse_deploy(found, reporter, force)
         print_deploy(plan)
         return
-    with to_write(site) as opened:
+    with to_publish(site) as opened:
         # What goes live must be in the archive too, or the next fresh checkout would lack it.
         archived = "archive" in opened.settings.wanted_outputs
         build_and_deploy(opened, reporter, ["site", "archive"] if archived else ["site"], force)
@@ -167,7 +169,7 @@ def run(
         site = locate.root_for_run(site)
         if is_new := not locate.is_site(site):
             say(f"Made a site: {short_path(locate.create(site).settings_file)}")
-    with to_write(site) as found:
+    with to_publish(site) as found:
         found = add_missing(found, reporter, addresses) if addresses else found
         if repeat:
             _repeat(found, force)
@@ -212,7 +214,7 @@ def serve(
     from feedloom.web.server import serve_in_background
 
     stop_on_sigterm_too()
-    with to_write(root) as opened, suppress(KeyboardInterrupt):
+    with to_publish(root) as opened, suppress(KeyboardInterrupt):
         publisher = Publisher(opened, reporter, also=["site"], preview=preview)
         print_build(built := build(opened, reporter, ["site"]))
         raise_first_failure(built)

@@ -2,11 +2,12 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from feedloom.cli.reporter import reporter
+from feedloom.domain.errors import SettingsError
 
 if TYPE_CHECKING:
     from feedloom.config.site import Site
@@ -20,6 +21,23 @@ def to_write(folder: Path | None, or_personal: bool = False) -> Iterator["Site"]
     from feedloom.services.site.open import open_to_write
 
     with open_to_write(found, reporter) as site:
+        yield site
+
+
+@contextmanager
+def to_publish(folder: Path | None, deploying: bool = True) -> Iterator["Site"]:
+    """Open the site to write. A mistake in its settings is an error, but keeps no post up."""
+    from feedloom.services.publish.run import publish_takedowns
+    from feedloom.services.site.locate import find_root
+    from feedloom.services.site.reconcile import tell_what_is_left_out
+
+    with ExitStack() as stack:
+        try:
+            site = stack.enter_context(to_write(folder))
+        except SettingsError:
+            publish_takedowns(find_root(folder), reporter, deploying)
+            raise
+        tell_what_is_left_out(site, reporter)
         yield site
 
 

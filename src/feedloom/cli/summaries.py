@@ -37,10 +37,8 @@ def print_sync(report: "SyncReport", as_json: bool = False) -> None:
 
 
 def print_failures(report: "SyncReport") -> None:
-    from feedloom.services.sync.sweep import same_blog
-
-    for source, old_address in report.replaced:
-        complain(same_blog(source, old_address))
+    for notice in report.notices:
+        complain(str(notice))
     for source, url in report.moved:
         complain(f"{source.shown_url}: its feed has moved to {redact(url)}")
     for source in report.held:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from feedloom.config.settings import Settings
 from feedloom.config.validation import BadSetting, KeyPath, check
-from feedloom.domain.errors import FeedloomError
+from feedloom.domain.errors import SettingsError
 
 
 def read_text(path: Path) -> str:
@@ -15,16 +15,16 @@ def read_text(path: Path) -> str:
         return path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise FeedloomError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
+        raise SettingsError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
 
 
 def parse_settings(text: str, path: Path) -> Settings:
     try:
         return check(tomllib.loads(text), Settings)
     except tomllib.TOMLDecodeError as error:
-        raise FeedloomError(f"{path} is not valid TOML: {error}") from None
+        raise SettingsError(f"{path} is not valid TOML: {error}") from None
     except BadSetting as error:
-        raise FeedloomError(f"{path}, line {_line_of(error.path, text)}: {error}") from None
+        raise SettingsError(f"{path}, line {_line_of(error.path, text)}: {error}") from None
 
 
 def _line_of(path: KeyPath, text: str) -> int:

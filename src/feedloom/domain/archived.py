@@ -52,7 +52,7 @@ class ArchivedPost:
     former_links: tuple[str, ...]
     content: Content | None  # A hidden post has none.
     built_at: datetime | None = None
-    abridged: bool = False
+    abridged: str = ""
 
     @property
     def keys(self) -> Keys:

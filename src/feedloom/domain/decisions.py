@@ -38,10 +38,13 @@ class Topic(StrEnum):
 class Role(StrEnum):
     ORGANISER = "organiser"
     AUTHOR = "author"
-    SETTINGS = "settings"  # The organiser edited feedloom.toml, and may undo it there.
+    # The organiser took a source out of feedloom.toml, by hand or with `remove`.
+    SETTINGS = "settings"
+    COMMAND = "command"
     FEEDLOOM = "feedloom"
 
 
+IN_THE_FILE = (Role.SETTINGS, Role.COMMAND)  # Editing the file again can undo their removals.
 POST_TOPICS = (Topic.HIDDEN, Topic.WITHDRAWN, Topic.APART, Topic.TAGS)
 TAKEDOWNS = (Topic.HIDDEN, Topic.WITHDRAWN, Topic.REJECTED, Topic.REMOVED, Topic.LEFT)
 _MOST_SOURCE_KEYS = 4

@@ -36,7 +36,7 @@ class Stored:
     teaser: bool
     paid: bool
     image: str
-    abridged: bool  # The feed is known to give less than this text.
+    abridged: str  # If the feed is known to give less than this text, this is the key of that.
 
 
 def revision(item: Item) -> str:
@@ -66,7 +66,9 @@ def turns_to_summaries(edits: Sequence[tuple[Stored, Item]], other_texts: Iterab
     unshortened = (item.words for old, item in edits if not _could_summarise(item, old))
     whole = sum(words * SUMMARY_SHARE > longest for words in (*other_texts, *unshortened))
     [(old, item), *more] = shortened
-    return len(shortened) > whole and bool(more or _is_opening(item, old))
+    # Summaries differ from each other. One notice in the place of several posts does not.
+    distinct = len({item.keys.text for _, item in shortened})
+    return distinct > whole and bool(more or old.abridged or _is_opening(item, old))
 
 
 def edited(old: Stored, item: Item, summaries: bool) -> Item:
@@ -119,12 +121,14 @@ def _is_summary(item: Item, old: Stored, summaries: bool) -> bool:
     """Tell whether a text is a summary of the one that we hold, rather than its new wording."""
     if old.teaser or item.words >= old.words:
         return False
+    if item.keys.text == old.abridged:
+        return True
     demoted = item.in_summary and not old.in_summary
     marked = item.teaser and not item.trails_off
     is_opening = opens(item.excerpt, old.excerpt)
     if (demoted and item.teaser) or (is_opening and (demoted or item.teaser)):
         return True
-    return (demoted or marked or summaries or old.abridged) and _could_summarise(item, old)
+    return (demoted or marked or summaries) and _could_summarise(item, old)
 
 
 def _could_summarise(item: Item, old: Stored) -> bool:

@@ -11,6 +11,10 @@ class UsageError(FeedloomError):
     """An argument makes no sense."""
 
 
+class SettingsError(FeedloomError):
+    """feedloom.toml, or another file that a person writes, cannot be used as it is."""
+
+
 class SourceError(FeedloomError):
     """One source could not be read. The others go on."""
 

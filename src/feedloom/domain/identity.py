@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from feedloom.domain.records import Keys
 
+LONG_TEXT_WORDS = 50
 _FORMER_KEYS = 8  # The number is limited, since some feeds make up new GUIDs for every request.
 
 
@@ -18,7 +19,8 @@ class Known:
     former_guids: tuple[str, ...] = ()
     former_links: tuple[str, ...] = ()
     digest: str = ""  # This is the digest of the entry that it last came from.
-    words_in_feed: int = 0  # It is 0 if the feed is known to give less than we hold.
+    words: int = 0
+    abridged: bool = False  # Its feed is known to give fewer words than that.
     held: bool = False
 
     @property
@@ -52,7 +54,7 @@ def identify(items: Iterable[Keys], stored: Sequence[Known]) -> dict[Keys, Known
 
     usable = _without_shared_keys(found)
     candidates = _Candidates(stored, taken={post.id for post in found.values() if post})
-    for rule in (candidates.by_guid, candidates.by_link, candidates.by_content):
+    for rule in (candidates.by_guid, candidates.by_link, *candidates.by_contents):
         for item in found:
             if found[item] is None and (match := rule(usable[item])):
                 found[item] = match
@@ -81,7 +83,13 @@ class _Candidates:
         self.taken = taken
         self._guids = _index(stored, lambda post: post.guids)
         self._links = _index(stored, lambda post: post.links)
-        self._contents = _index(stored, lambda post: [_content(post.keys)])
+        long_posts = [post for post in stored if post.words >= LONG_TEXT_WORDS]
+        # An engine changes GUID, link and markup together. A new title brings a new link.
+        self.by_contents = [
+            self._by_parts(stored, "title", "date", "text"),
+            self._by_parts(stored, "title", "date"),
+            self._by_parts(long_posts, "date", "text"),
+        ]
 
     def by_guid(self, item: Keys) -> Known | None:
         posts = self._guids.get(item.guid, ())
@@ -115,12 +123,18 @@ class _Candidates:
 
         return self._best(item, filter(fits, posts))
 
-    def by_content(self, item: Keys) -> Known | None:
-        posts = self._contents.get(_content(item))
-        while posts:
-            if (post := posts.popleft()).id not in self.taken:
-                return post
-        return None
+    def _by_parts(self, stored: Sequence[Known], *parts: str) -> Callable[[Keys], Known | None]:
+        """Return a rule that matches an item with a post which has all of these parts."""
+        index = _index(stored, lambda post: [_joined(post.keys, parts)])
+
+        def rule(item: Keys) -> Known | None:
+            posts = index.get(_joined(item, parts))
+            while posts:
+                if (post := posts.popleft()).id not in self.taken:
+                    return post
+            return None
+
+        return rule
 
     def _best(self, item: Keys, posts: Iterable[Known]) -> Known | None:
         return max(
@@ -143,9 +157,9 @@ def _index(
     return index
 
 
-def _content(keys: Keys) -> str:
-    parts = (keys.title, keys.date, keys.text)
-    return "\0".join(parts) if all(parts) else ""
+def _joined(keys: Keys, parts: Sequence[str]) -> str:
+    values = [getattr(keys, part) for part in parts]
+    return "\0".join(values) if all(values) else ""
 
 
 def _agree(one: str, other: str) -> bool:

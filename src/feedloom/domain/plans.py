@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from feedloom.domain.addresses import source_key
-from feedloom.domain.decisions import Decisions, Topic, subjects_of_name
+from feedloom.domain.decisions import IN_THE_FILE, Decisions, Topic, subjects_of_name
 from feedloom.domain.people import Person
 from feedloom.domain.records import Source
 from feedloom.domain.secrets import mask_renewable
@@ -69,7 +69,8 @@ def make_plan(
     )
 
     def has_left(names: Iterable[str]) -> bool:
-        return decisions.in_force(names, Topic.LEFT, Topic.REMOVED) is not None
+        decision = decisions.in_force(names, Topic.LEFT, Topic.REMOVED)
+        return decision is not None and decision.by not in IN_THE_FILE
 
     gone = {
         wanted.key

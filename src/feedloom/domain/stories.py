@@ -10,11 +10,11 @@ from functools import cached_property
 
 from feedloom.domain.digests import digest
 from feedloom.domain.edits import SHORTEST_OPENING, opens
+from feedloom.domain.identity import LONG_TEXT_WORDS
 from feedloom.domain.links import host_of
 from feedloom.domain.records import Keys, Source
 from feedloom.domain.text import fold
 
-LONG_TEXT_WORDS = 50
 _SUFFIX = re.compile(r"(.+)\s[-|–—·•»~:/]{1,2}\s(.+)")
 _NEAREST = 50  # So many candidates are tried for each key. A key that has more tells nothing.
 _NOT_YET = datetime.max.replace(tzinfo=UTC)

@@ -62,9 +62,10 @@ def _goes_with(copy: Copy, hidden: Copy, original: Copy) -> bool:
 
     Hiding a post must not bring out its copy, unless that is another member's to hide.
     """
-    owner = hidden.source.member
-    anothers = copy.source.member not in ("", owner) and (owner or not are_twins(copy, hidden))
     came_later = hidden.hidden_at is not None and copy.first_seen > hidden.hidden_at
+    # The same item under a new address is the same post, whatever name its blog is added under.
+    has_moved = came_later and are_twins(copy, hidden)
+    anothers = copy.source.member not in ("", hidden.source.member) and not has_moved
     # A copy that an organiser has unhidden does not answer to the organiser's hiding of another.
     excepted = copy.unhidden and not hidden.withdrawn
     return (hidden is original or came_later) and not (anothers or excepted)

@@ -1,6 +1,6 @@
 """Keeps the latest decision on each topic of each subject."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -68,6 +68,19 @@ def save(decisions: Iterable[Decision]) -> list[Decision]:
     for topic in sorted({decision.topic for decision in news.values()}):
         events.record(EventKind.DECIDED, detail=topic.value)
     return list(news.values())
+
+
+def undo_removals(subjects: Iterable[Sequence[str]], *roles: Role) -> list[Sequence[str]]:
+    """Undo the removals that these roles made, of things with these names. Return those things."""
+    removals = load(Topic.REMOVED)
+    removed = [
+        names
+        for names in (subjects if removals else ())
+        if (removal := removals.in_force(names, Topic.REMOVED)) and removal.by in roles
+    ]
+    if removed:
+        save(dated_last(new(Topic.REMOVED, names, False, Role.SETTINGS) for names in removed))
+    return removed
 
 
 def erased_names() -> set[str]:

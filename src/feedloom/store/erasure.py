@@ -9,10 +9,20 @@ from datetime import datetime
 
 from django.db.models import Q
 
-from feedloom.domain.decisions import Decision, Decisions, Role, Topic, page_subject, person_subject
+from feedloom.domain.decisions import (
+    Decision,
+    Decisions,
+    Role,
+    Topic,
+    page_subject,
+    person_subject,
+    post_aliases,
+)
+from feedloom.domain.records import Keys, Source
 from feedloom.store import decisions, models
 from feedloom.store.db import account_tables, bulk
 from feedloom.store.people import members
+from feedloom.store.posts.queries import KEY_COLUMNS
 from feedloom.store.posts.search import clear_index
 from feedloom.store.sources import all_sources
 
@@ -31,7 +41,7 @@ def erase(news: Decisions) -> None:
             decisions.save(
                 Decision(Topic.LEFT, key, True, decision.by, decision.at) for key in source.keys
             )
-            _erase_source(source.id, decision.at)
+            _erase_source(source, decision.at)
     erase_people(left)
 
 
@@ -53,15 +63,20 @@ def delete_posts(condition: Q) -> int:
     return len(post_ids)
 
 
-def _erase_source(source_id: int, at: datetime) -> None:
-    posts = models.Post.objects.filter(source=source_id).exclude(uid="")
+def _erase_source(source: Source, at: datetime) -> None:
+    posts = models.Post.objects.filter(source=source.id).exclude(uid="")
+    # If the blog comes back, its hidden posts must be known again as they were last seen.
+    decided = posts.filter(uid__in=models.Decision.objects.values("subject"))
+    for uid, *keys in decided.values_list("uid", *KEY_COLUMNS):
+        aliases = post_aliases(Keys(*keys), source.keys)
+        models.Decision.objects.filter(subject=uid).update(aliases=aliases)
     decisions.save(
         Decision(Topic.ERASED, name, True, Role.FEEDLOOM, at)
         for uid, slug in posts.values_list("uid", "slug")
         for name in (uid, page_subject(slug or ""))
     )
-    delete_posts(Q(source=source_id))
-    models.Source.objects.filter(id=source_id).delete()
+    delete_posts(Q(source=source.id))
+    models.Source.objects.filter(id=source.id).delete()
 
 
 def forget_decisions_of_the_erased() -> None:

@@ -22,6 +22,10 @@ def latest(kinds: Iterable[EventKind]) -> int:
     return max(event_ids.filter(kind=kind).first() or 0 for kind in kinds)
 
 
+def has_happened(kind: EventKind, detail: str) -> bool:
+    return models.Event.objects.filter(kind=kind, detail=detail).exists()
+
+
 def continue_after(event_id: int) -> None:
     """Write an event that keeps the ids rising after a restore has brought an older log."""
     next_id = max(event_id, latest(EventKind)) + 1

@@ -1,7 +1,7 @@
 """Makes one record of two that turn out to be the same blog, or the same person."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from feedloom.domain.decisions import Topic, person_subject
 from feedloom.domain.digests import digest
@@ -30,6 +30,8 @@ def merge_sources(old: Source, new: Source) -> None:
     row = models.Source.objects.get(id=new.id)
     row.former_keys = sorted({*row.former_keys, *old.keys} - {row.key})
     row.slug = old.slug or row.slug
+    for name, value in asdict(old.blog).items() if row.first_read_at is None else ():
+        setattr(row, name, value)
     row.first_read_at = old.polling.first_read_at or row.first_read_at
     row.covered_since = row.covered_since or old.polling.covered_since
     models.Source.objects.filter(id=old.id).delete()

@@ -176,7 +176,7 @@ class Post(models.Model):
     in_summary = models.BooleanField()
     teaser = models.BooleanField()
     paid = models.BooleanField()
-    abridged = models.BooleanField(default=False)
+    abridged = models.TextField(default="")  # This is the text key of less that the feed gives.
     revision = models.TextField()  # It is empty for a hidden post that came from the archive.
     updated = models.DateTimeField()
 

@@ -1,27 +1,53 @@
-"""Recognises, when a new address is first read, a blog that the settings had under another."""
+"""Recognises a blog that the settings had under another address, by the posts that it shares."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+
+from django.db.models import QuerySet
 
 from feedloom.config.site import Site
 from feedloom.domain.decisions import Role, Topic
 from feedloom.domain.identity import identify
+from feedloom.domain.moves import is_same_blog
 from feedloom.domain.people import Standing
-from feedloom.domain.records import Feed, Item, Source, SubscriptionKind
+from feedloom.domain.reasons import Reason, because
+from feedloom.domain.records import Feed, Item, Keys, Source, SubscriptionKind
 from feedloom.domain.stories import title_keys
+from feedloom.domain.text import fold
 from feedloom.store import decisions, models, people, subscriptions
 from feedloom.store.db import bulk
 from feedloom.store.merging import merge_people, merge_sources
 from feedloom.store.posts.queries import known_posts
-from feedloom.store.sources import sources_by_id
+from feedloom.store.sources import as_sources, sources_by_id
 
 
-def possible_successors() -> list[int]:
-    """Return the sources, never polled yet, that one edit put in the place of others."""
-    in_settings = subscriptions.listings().filter(kind=SubscriptionKind.SETTINGS)
-    swaps = in_settings.filter(active=False).values("changed_at")
-    added = in_settings.filter(active=True, changed_at__in=swaps, source__checked_at=None)
-    return list(added.filter(source__first_read_at=None).values_list("source", flat=True))
+def _in_settings(active: bool) -> QuerySet[models.Subscription]:
+    return subscriptions.listings().filter(kind=SubscriptionKind.SETTINGS, active=active)
+
+
+def unread_successors(owner: int | None = None) -> list[Source]:
+    """Return the unread sources that one edit put in the place of others, or of an owner's."""
+    dropped = _in_settings(False).filter(**{"source__member": owner} if owner else {})
+    added = _in_settings(True).filter(changed_at__in=dropped.values("changed_at"))
+    return as_sources(
+        models.Source.objects.filter(id__in=added.values("source"), first_read_at=None)
+    )
+
+
+def merge_into_successor(old: Source) -> Source | None:
+    """Merge a source that leaves the settings into one that was added later as its new address."""
+    added_at = subscriptions.listings().get(source=old.id).changed_at
+    later = _in_settings(True).filter(changed_at__gt=added_at).values("source")
+    for new in as_sources(models.Source.objects.filter(id__in=later, listed=True)):
+        # A feed of one category, or a team's blog, has the same posts too, but another title.
+        if old.blog.title and fold(new.blog.title) == fold(old.blog.title):
+            keys = [post.keys for post in known_posts([new.id])[new.id]]
+            if _count_shared(keys, old):
+                merge_sources(old, new)
+                return new
+    return None
 
 
 class Predecessors:
@@ -32,60 +58,53 @@ class Predecessors:
 
     @cached_property
     def _dropped_at(self) -> dict[int, datetime]:
-        ended = subscriptions.listings().filter(kind=SubscriptionKind.SETTINGS, active=False)
-        return dict(ended.values_list("source", "changed_at"))
+        return dict(_in_settings(False).values_list("source", "changed_at"))
 
-    def adopt(self, source: Source, feed: Feed) -> Source | None:
-        """Merge into a new source the one that it replaces, if any, and return that one."""
+    def adopt(self, source: Source, feed: Feed) -> list[Reason]:
+        """At a source's first read, merge into it the one that it replaces. Say what was done."""
         if not source.in_settings or source.polling.first_read_at or not self._dropped_at:
-            return None
+            return []
         items = [item for item in feed.items if isinstance(item, Item)]
         added_at = subscriptions.listings().get(source=source.id).changed_at
-        for shared, old in sorted(self._sharing(items), key=lambda pair: -pair[0]):
-            # One post is enough where one edit swapped the addresses. Otherwise most must match.
+        keys, new = [item.keys for item in items], replace(source, blog=feed.blog)
+        candidates = [(_count_shared(keys, old), old) for old in self._holding_titles(items)]
+        for shared, old in sorted(candidates, key=lambda pair: -pair[0]):
             swapped = self._dropped_at[old.id] == added_at
-            if shared > (0 if swapped else len(items) / 2):
+            if is_same_blog(old, new, shared, len(items), swapped):
                 del self._dropped_at[old.id]
                 merge_sources(old, source)
-                if swapped:
-                    self._follow_rename(old, source)
+                decisions.undo_removals([(source.key, *old.keys)], Role.SETTINGS)
+                renames = self._follow_rename(old, source) if swapped else []
                 subscriptions.relist()
-                return old
-        return None
+                return [because("same_blog", new=source.shown_url, old=old.shown_url), *renames]
+        return []
 
-    def _sharing(self, items: list[Item]) -> list[tuple[int, Source]]:
-        """Return each dropped source that has some of these items, with how many it has.
-
-        A source that was dropped with `remove` did not move, and is left out.
-        """
+    def _holding_titles(self, items: Iterable[Item]) -> Iterator[Source]:
+        """Yield the dropped sources that have any of these titles. `remove` says it is no move."""
         titles = [title_keys(item.title)[0] for item in items]
-        holders = {
-            source_id
-            for (source_id,) in bulk.rows_where(models.Post, "title_hash", titles, "source_id")
-        }
-        if not (ids := sorted(holders & self._dropped_at.keys())):
-            return []
-        known, sources, removals = (
-            known_posts(ids),
-            sources_by_id(ids),
-            decisions.load(Topic.REMOVED),
-        )
-        return [
-            (
-                sum(map(bool, identify((item.keys for item in items), known[source_id]).values())),
-                sources[source_id],
-            )
-            for source_id in ids
-            for removal in [removals.in_force(sources[source_id].keys, Topic.REMOVED)]
-            if not (removal and removal.by is Role.SETTINGS)
-        ]
+        rows = bulk.rows_where(models.Post, "title_hash", titles, "source_id")
+        if ids := {source_id for (source_id,) in rows} & self._dropped_at.keys():
+            removals = decisions.load(Topic.REMOVED)
+            for source in (one for one in sources_by_id(ids).values() if one.id in ids):
+                removal = removals.in_force(source.keys, Topic.REMOVED)
+                if not (removal and removal.by is Role.COMMAND):
+                    yield source
 
-    def _follow_rename(self, old: Source, new: Source) -> None:
+    def _follow_rename(self, old: Source, new: Source) -> list[Reason]:
         """Merge the two owners, if the edit that moved the blog renamed its owner too."""
         before, after = people.person(old.member_id or 0), people.person(new.member_id or 0)
         if not (before and after) or before.key in self._site.wanted_people:
-            return
+            return []
         others = models.Source.objects.filter(member=after.id).exclude(first_read_at=None)
-        is_newcomer = after.standing is Standing.NAMED and not after.email
-        if is_newcomer and not others.exclude(id=new.id).exists():
-            people.rename(merge_people([before, after]), after.name)
+        if (
+            after.standing is not Standing.NAMED
+            or after.email
+            or others.exclude(id=new.id).exists()
+        ):
+            return []
+        people.rename(merge_people([before, after]), after.name)
+        return [because("renamed", old=before.name, new=after.name)]
+
+
+def _count_shared(keys: Sequence[Keys], source: Source) -> int:
+    return sum(map(bool, identify(keys, known_posts([source.id])[source.id]).values()))

@@ -5,26 +5,29 @@ from datetime import date, datetime
 
 from feedloom.config.site import Site
 from feedloom.domain.addresses import feed_address
-from feedloom.domain.decisions import Role, Topic
+from feedloom.domain.decisions import IN_THE_FILE, Role, Topic
 from feedloom.domain.digests import digest
 from feedloom.domain.events import EventKind
 from feedloom.domain.people import Person
 from feedloom.domain.plans import Plan, WantedPerson, WantedSource
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import Source, SubscriptionKind
-from feedloom.domain.secrets import without_credentials
+from feedloom.domain.secrets import redact, without_credentials
 from feedloom.domain.slugs import free_slug
 from feedloom.store import decisions, events, markers, models, people, sources, subscriptions
 from feedloom.store.db import bulk
 from feedloom.store.merging import merge_people, merge_sources, share_posts
+from feedloom.store.moves import merge_into_successor
 
 
-def carry_out(plan: Plan, site: Site, now: datetime) -> list[str]:
-    """Write the plan, and return a warning for each part that was left undone.
+def carry_out(plan: Plan, site: Site, now: datetime) -> list[Reason]:
+    """Write the plan, and return what the organiser should hear of it.
 
     The caller must still hold the transaction in which the plan was made.
     """
     owners = _save_people(plan.people, now.astimezone(site.settings.zone).date())
-    _undo_removals(plan)
+    notices = [because("renamed", old=old, new=new) for old, new in plan.renames]
+    notices += _undo_removals(plan, site)
     unrelated = list(_unrelated_sources(plan, owners))
     steps = [
         (wanted, [source for source in stored if source not in unrelated])
@@ -33,19 +36,17 @@ def carry_out(plan: Plan, site: Site, now: datetime) -> list[str]:
     ids = _save_sources(steps, owners)
     labels = {ids[wanted.key]: (wanted.name, wanted.collections) for wanted, _ in plan.sources}
     subscriptions.subscribe(SubscriptionKind.SETTINGS, labels, now)
-    subscriptions.end(
-        [source.id for source in (*plan.dropped, *unrelated) if source.in_settings], now
-    )
+    notices += [because("not_a_move", url=old.shown_url, member=old.member) for old in unrelated]
+    dropped = [source for source in (*plan.dropped, *unrelated) if source.in_settings]
+    has_newcomers = any(not stored for _, stored in plan.sources)
+    notices += _drop(dropped, has_newcomers) if site.has_file else []
+    subscriptions.end([source.id for source in dropped], now)
     subscriptions.relist()
     _apply_policies(site)
     markers.put(markers.SETTINGS_TEXT, site.text)
     markers.put(markers.RECONCILED, site.digest)
-    events.record(EventKind.RECONCILED)
-    return [
-        f"`formerly` names {old.shown_url}, but that is {old.member}'s and shares no post with the "
-        "new address, so it is only unlisted."
-        for old in unrelated
-    ]
+    events.record(EventKind.RECONCILED, detail=site.digest)
+    return notices
 
 
 def _save_people(steps: Sequence[tuple[WantedPerson, list[Person]]], today: date) -> dict[str, int]:
@@ -69,19 +70,38 @@ def _save_people(steps: Sequence[tuple[WantedPerson, list[Person]]], today: date
     return ids
 
 
-def _undo_removals(plan: Plan) -> None:
-    """Undo the removal of each source that `remove` took out of the file and someone put back."""
-    removals = decisions.load(Topic.REMOVED)
-    returning = [
-        source
-        for _, stored in plan.sources
-        for source in stored
-        if not source.in_settings
-        and (removal := removals.in_force(source.keys, Topic.REMOVED))
-        and removal.by is Role.SETTINGS
-    ]
-    undoings = [decisions.new(Topic.REMOVED, s.keys, False, Role.SETTINGS) for s in returning]
-    decisions.save(decisions.dated_last(undoings))
+def _undo_removals(plan: Plan, site: Site) -> list[Reason]:
+    """Undo the removal of each source that was taken out of the file and is now back in it.
+
+    A file that was applied before is a stale one come back, which does not undo `remove`.
+    """
+    returning = {
+        (
+            wanted.key,
+            *(key for source in stored for key in source.keys if key != wanted.key),
+        ): wanted
+        for wanted, stored in plan.sources
+        if not stored or not all(source.in_settings for source in stored)
+    }
+    is_stale = bool(returning) and events.has_happened(EventKind.RECONCILED, site.digest)
+    undone = decisions.undo_removals(returning, *([Role.SETTINGS] if is_stale else IN_THE_FILE))
+    return [because("listed_again", url=redact(returning[tuple(keys)].url)) for keys in undone]
+
+
+def _drop(dropped: Sequence[Source], has_newcomers: bool) -> list[Reason]:
+    """Record that these sources were taken out by hand, so that no stale machine deploys them."""
+    notices, removals = [], []
+    for source in (source for source in dropped if source.listed):
+        if successor := merge_into_successor(source):
+            notices.append(because("same_blog", new=successor.shown_url, old=source.shown_url))
+            continue
+        code = "replaced_source" if has_newcomers else "unlisted_source"
+        notices.append(because(code, url=source.shown_url))
+        if source.polling.first_read_at:
+            removals.append(decisions.new(Topic.REMOVED, source.keys, True, Role.SETTINGS))
+    if removals:
+        decisions.save(decisions.dated_last(removals))
+    return notices
 
 
 def _save_sources(

@@ -49,8 +49,8 @@ class _Batch:
     def add(self, outcome: Outcome) -> Changes:
         changes = Changes([])
         if feed := outcome.feed:
-            if old := self._predecessors.adopt(outcome.source, feed):
-                changes.replaced = old.shown_url
+            if notices := self._predecessors.adopt(outcome.source, feed):
+                changes.notices += notices
                 outcome = self._after_move(outcome)
             outcome = self._add_posts(outcome, feed, changes)
         elif outcome.source.hold:
@@ -85,7 +85,7 @@ class _Batch:
             if item and post and (post.held or not source.hold):  # A spammer may not edit either.
                 edits.append(Edit(post, item))
             elif post:
-                other_texts.append(post.words_in_feed)
+                other_texts.append(0 if post.abridged else post.words)
             elif item:
                 self._writer.add(source, item, position, now, source.polling.first_read_at is None)
                 changes.new.append(item.title)

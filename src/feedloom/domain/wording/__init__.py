@@ -2,6 +2,7 @@
 
 from feedloom.domain.wording.failures import FAILURES
 from feedloom.domain.wording.mail import MAIL
+from feedloom.domain.wording.notices import NOTICES
 from feedloom.domain.wording.verdicts import VERDICTS
 
-WORDING = FAILURES | MAIL | VERDICTS
+WORDING = FAILURES | MAIL | NOTICES | VERDICTS

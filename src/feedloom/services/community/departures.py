@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from feedloom.config.editor import drop_member, drop_sources
 from feedloom.config.site import Site
-from feedloom.domain.decisions import Role, Topic, name_subject, person_subject
+from feedloom.domain.decisions import Decision, Role, Topic, name_subject, person_subject
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import Person, Standing
 from feedloom.domain.plans import aliases
@@ -20,6 +20,7 @@ from feedloom.services.decisions import decide
 from feedloom.store import decisions
 from feedloom.store.db.transactions import leaving_no_trace, writing
 from feedloom.store.erasure import erase_people
+from feedloom.store.moves import unread_successors
 from feedloom.store.sources import Tally, post_tallies
 
 
@@ -39,7 +40,8 @@ def leave(site: Site, who: Person, by: Role = Role.AUTHOR) -> None:
         else:
             names = (person_subject(who.slug), *map(name_subject, (who.key, *who.former_keys)))
             keys = ((blog.key, *sorted(aliases(blog) - {blog.key})) for blog in blogs)
-            decide(site, [decisions.new(Topic.LEFT, one, True, by) for one in (names, *keys)])
+            departures = [decisions.new(Topic.LEFT, one, True, by) for one in (names, *keys)]
+            decide(site, [*departures, *_removals_of_successors(who, by)])
     _take_out_of_settings(site, who, blogs)
 
 
@@ -50,7 +52,8 @@ def remove_member(site: Site, who: Person, erase: bool) -> None:
         return
     blogs = blogs_of(who)
     subjects = ([person_subject(who.slug)], *(blog.keys for blog in blogs))
-    decide(site, [decisions.new(Topic.REMOVED, one, True, Role.ORGANISER) for one in subjects])
+    removals = [decisions.new(Topic.REMOVED, one, True, Role.ORGANISER) for one in subjects]
+    decide(site, [*removals, *_removals_of_successors(who, Role.ORGANISER)])
     _take_out_of_settings(site, who, blogs)
 
 
@@ -58,6 +61,11 @@ def remove_blog(site: Site, who: Person, blog: Source) -> None:
     decide(site, [decisions.new(Topic.REMOVED, blog.keys, True, role_towards(who, blog))])
     if blog.in_settings:
         _tidy(lambda: drop_sources(site, set(blog.keys)))
+
+
+def _removals_of_successors(who: Person, by: Role) -> list[Decision]:
+    """Until it has been read, an address that took the place of theirs may be their blog's."""
+    return [decisions.new(Topic.REMOVED, one.keys, True, by) for one in unread_successors(who.id)]
 
 
 def _take_out_of_settings(site: Site, who: Person, blogs: list[Source]) -> None:

@@ -18,6 +18,7 @@ from feedloom.services.community.ledger import settle_weeks
 from feedloom.services.locks import exclusively
 from feedloom.services.publish.archive import write_site_archive
 from feedloom.services.publish.catalogue import catalogue_of
+from feedloom.services.publish.withdrawals import latest_withdrawal, note_published
 from feedloom.services.reporting import Reporter
 from feedloom.services.site.archive import import_archive, is_imported, was_never_read
 from feedloom.services.site.home import is_home
@@ -52,7 +53,13 @@ def build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> lis
         note_built(datetime.now(UTC))
         with suppress(OSError):
             write_spare(site)
-        return _write(site, reporter, outputs, dry_run=False)
+        withdrawal = latest_withdrawal()
+        built = _write(site, reporter, outputs, dry_run=False)
+        if not site.settings.deploy and set(site.settings.wanted_outputs) <= {
+            one.output for one in built if not one.error
+        }:
+            note_published(withdrawal)
+        return built
 
 
 def rehearse_build(site: Site, reporter: Reporter, outputs: Sequence[Output] = ()) -> list[Built]:

@@ -21,7 +21,7 @@ from feedloom.services.site.watcher import SettingsWatcher
 from feedloom.services.sync.sweep import poll_now, sync
 from feedloom.store import events
 from feedloom.store.db.workers import count_workers
-from feedloom.store.moves import possible_successors
+from feedloom.store.moves import unread_successors
 
 _CLOCK_CHECK_SECONDS = 2
 _LOG_CHECK_SECONDS = 0.5
@@ -75,7 +75,8 @@ class Publisher:
             self._status.report(failing=bool(self._failure))
 
     def _publish(self, site: Site) -> None:
-        if not self._preview and (successors := possible_successors()):
+        successors = [source.id for source in unread_successors() if not source.polling.checked_at]
+        if successors and not self._preview:
             # Otherwise a blog that has moved would vanish from the site.
             poll_now(site, self._reporter, successors)
         self._cursor = _cursor_of(site)

@@ -22,6 +22,7 @@ from feedloom.domain.text import counted
 from feedloom.services.decisions import learn
 from feedloom.services.locks import exclusively
 from feedloom.services.publish.build import build, build_site_into, raise_first_failure
+from feedloom.services.publish.withdrawals import latest_withdrawal, note_published
 from feedloom.services.reporting import Reporter
 from feedloom.services.site.open import previewed, settings_in_use
 from feedloom.services.site.reconcile import tell_what_is_left_out
@@ -53,6 +54,7 @@ def build_and_deploy(
     `paced` keeps to `deploy.interval`. Neither that nor a failed build delays a takedown.
     """
     settings = _deploy_settings(site)
+    withdrawal = latest_withdrawal()
     reporter.built(built := build(site, reporter, outputs))
     if any(one.output == "site" and one.error and not one.folder.is_dir() for one in built):
         raise_first_failure(built)
@@ -71,6 +73,7 @@ def build_and_deploy(
                 due = _next_deploy(settings, live) if paced and not is_takedown else None
                 reporter.deployed(_send(target, live, there, bundle, reporter, force, due))
     raise_first_failure(built)
+    note_published(withdrawal)
 
 
 def rehearse_deploy(site: Site, reporter: Reporter, force: bool) -> Deployed:

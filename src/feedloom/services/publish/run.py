@@ -1,13 +1,16 @@
 """A whole run: sync, build and deploy."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from feedloom.config.settings import Output
-from feedloom.config.site import Site
+from feedloom.config.site import Site, load_without_settings
 from feedloom.services.publish.build import build, raise_first_failure
 from feedloom.services.publish.status import forget_a_dead_loop
+from feedloom.services.publish.withdrawals import has_unpublished_withdrawal
 from feedloom.services.reporting import Reporter
 from feedloom.services.site.applied import applied_settings
+from feedloom.services.site.open import connected_to
 from feedloom.services.sync.sweep import sync
 
 
@@ -21,6 +24,18 @@ def run(site: Site, reporter: Reporter, force: bool = False) -> bool:
         reporter.troubled(report)
     forget_a_dead_loop(site)
     return not report.all_failed
+
+
+def publish_takedowns(root: Path, reporter: Reporter, deploying: bool) -> None:
+    """Publish with the last good settings, if a post has been withdrawn and is still up."""
+    with connected_to(site := load_without_settings(root), reporter):
+        if not has_unpublished_withdrawal():
+            return
+        reporter.notice("A post has to come down, so the last good settings are used for that.")
+        if deploying:
+            publish(applied_settings(site), reporter)
+        else:
+            reporter.built(build(applied_settings(site), reporter))
 
 
 def publish(

@@ -7,16 +7,16 @@ from pathlib import Path
 from feedloom.config.editor import replace_settings
 from feedloom.config.parser import read_text
 from feedloom.config.site import SETTINGS_FILE, Site, load_without_settings, personal_root
-from feedloom.domain.decisions import TAKEDOWNS
+from feedloom.domain.decisions import TAKEDOWNS, Role
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.text import counted
-from feedloom.services.decisions import learn
 from feedloom.services.locks import exclusively
 from feedloom.services.reporting import Reporter
 from feedloom.services.site import home, locate
 from feedloom.services.site.open import connected_to
+from feedloom.services.site.reconcile import catch_up
 from feedloom.services.site.spare_takedowns import read_spare
-from feedloom.store import decisions
+from feedloom.store import decisions, enforcement
 from feedloom.store.db import backups, schema
 from feedloom.store.db.connection import connected, set_aside_if_damaged
 from feedloom.store.db.transactions import leaving_no_trace
@@ -29,7 +29,7 @@ class Restored:
     root: Path
     posts: int
     replaced: Path | None
-    takedowns: int  # These were made after the backup, and still hold.
+    takedowns: bool  # These were made after the backup, and still hold.
 
 
 def back_up_alone(site: Site, reporter: Reporter, file: Path | None) -> tuple[Path, int]:
@@ -103,9 +103,15 @@ def restore(root: Path, reporter: Reporter, file: Path, confirm: Callable[[str],
             backups.write_backup(replaced, present or "")
         later = [*read_spare(site), *decisions.load()]
         with leaving_no_trace(), backups.replacing_from(file, site.state_folder):
-            news = learn(site, later)
+            news = enforcement.learn(later)
+            # Sources that merely dropped out of the file may be what is being recovered.
+            wanted = [source.keys for source in all_sources() if source.in_settings]
+            decisions.undo_removals(wanted, Role.SETTINGS)
+            catch_up(site, reporter)
             home.adopt(site)
         if settings_text is not None:
             replace_settings(settings_file, settings_text)
-        takedowns = sum(bool(decision.value) for decision in news if decision.topic in TAKEDOWNS)
+        takedowns = any(
+            d.value and d.topic in TAKEDOWNS and d.by is not Role.SETTINGS for d in news
+        )
         return Restored(root, count_posts(), replaced, takedowns)

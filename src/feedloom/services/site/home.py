@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from feedloom.config.site import Site
+from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
 from feedloom.publish.files import replace_file
 from feedloom.store import markers
@@ -33,6 +34,11 @@ def _read_tie(site: Site) -> _Tie | None:
     with suppress(FileNotFoundError, msgspec.DecodeError):
         return msgspec.json.decode(_tie_file(site).read_bytes(), type=_Tie)
     return None
+
+
+def _home_id(site: Site, tie: _Tie) -> str:
+    """The path is a part of it, so that a copy of the home folder is not a second home."""
+    return digest(tie.home, site.root)
 
 
 def refuse_a_missing_url(site: Site) -> None:
@@ -68,7 +74,7 @@ def is_home(site: Site) -> bool:
     if not is_postgres():
         return True
     if home := markers.get(markers.HOME):
-        return (tie := _read_tie(site)) is not None and tie.home == home
+        return (tie := _read_tie(site)) is not None and _home_id(site, tie) == home
     return all(source.key in site.entries for source in all_sources() if source.in_settings)
 
 
@@ -86,4 +92,4 @@ def adopt(site: Site) -> None:
         tie = _Tie(markers.get(markers.DATABASE) or "", secrets.token_hex(8))
     replace_file(str(_tie_file(site)), [msgspec.json.encode(tie)], f".draft-{secrets.token_hex(4)}")
     if is_postgres():
-        markers.put(markers.HOME, tie.home)
+        markers.put(markers.HOME, _home_id(site, tie))

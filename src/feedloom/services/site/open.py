@@ -15,11 +15,11 @@ from feedloom.services.site.reconcile import (
     catch_up,
     is_reconciled,
     reconcile,
-    tell_what_is_left_out,
 )
 from feedloom.store.db import schema
-from feedloom.store.db.connection import connected, disconnect, plain_errors
+from feedloom.store.db.connection import connected, disconnect, is_postgres, plain_errors
 from feedloom.store.db.transactions import rehearsing, writing
+from feedloom.store.posts.queries import count_posts
 
 
 @contextmanager
@@ -38,7 +38,6 @@ def connected_to(site: Site, reporter: Reporter) -> Iterator[None]:
 def open_to_write(site: Site, reporter: Reporter) -> Iterator[Site]:
     with connected_to(site, reporter):
         site = reconcile(site, reporter)
-        tell_what_is_left_out(site, reporter)
         yield site
 
 
@@ -48,7 +47,7 @@ def open_to_take_down(root: Path, reporter: Reporter) -> Iterator[Site]:
     site = load_without_settings(root) if is_site(root) else load_site(root)
     with connected_to(site, reporter):
         try:
-            site = reconcile(load_site(root), reporter)
+            site = reconcile(load_site(root), reporter, unattended=True)
         except DatabaseError:
             raise
         except FeedloomError as error:
@@ -89,13 +88,17 @@ def require_home(site: Site) -> None:
         )
 
 
-def adopt(site: Site, reporter: Reporter) -> None:
-    """Make this folder the home of the database that it is given, and apply its file."""
+def adopt(site: Site, reporter: Reporter) -> tuple[str, int]:
+    """Make this folder the home of the database that it is given, and apply its file.
+
+    Return what kind of database that is, and how many posts it holds.
+    """
     with connected(site):
         schema.ensure_schema(site)
         with writing():
             home.adopt(site)
         reconcile(site, reporter)
+        return "PostgreSQL" if is_postgres() else "SQLite", count_posts()
 
 
 def prepare_for_requests(site: Site) -> None:

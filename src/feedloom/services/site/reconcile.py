@@ -1,6 +1,5 @@
 """Applies the settings file and the archive to the database: a pure plan, then one transaction."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from feedloom.config.site import Site, load_site
@@ -66,7 +65,7 @@ def apply_file(site: Site, reporter: Reporter, unattended: bool = False) -> list
         plan = _plan(site)
         if site.has_file:
             refuse_a_truncated_file(site, before, plan, unattended)
-        notices += [*carry_out(plan, site, datetime.now(UTC)), *_notices(plan)]
+        notices += map(str, carry_out(plan, site, datetime.now(UTC)))
     curate(site, reporter, imported.displaced)
     return notices
 
@@ -106,17 +105,6 @@ def _import_if_sound(site: Site, reporter: Reporter) -> Imported:
             raise
         reporter.notice(f"Going on without the archive: {error}")
         return Imported()
-
-
-def _notices(plan: Plan) -> Iterator[str]:
-    for old, new in plan.renames:
-        yield f"Renamed {old} to {new}, who keeps their page, weeks and account."
-    for source in plan.dropped:
-        if source.listed:
-            yield (
-                f"Unlisted {source.shown_url}. "
-                "Any posts are kept, and come back if you add it again."
-            )
 
 
 def tell_what_is_left_out(site: Site, reporter: Reporter) -> None:

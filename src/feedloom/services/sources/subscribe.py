@@ -20,7 +20,7 @@ from feedloom.services.site.open import require_home
 from feedloom.services.site.reconcile import reconcile
 from feedloom.services.sources.lookup import at_address, by_address, find_source
 from feedloom.services.sync.poller import polling
-from feedloom.services.sync.sweep import finish_polls, same_blog
+from feedloom.services.sync.sweep import finish_polls
 from feedloom.store import decisions, events, people
 from feedloom.store.db.transactions import writing
 from feedloom.store.polls import store_outcomes
@@ -71,8 +71,8 @@ def add(
             [changes] = store_outcomes(site, [replace(outcome, source=source)])
             finish_polls(site, reporter, [source.id])
             events.record(EventKind.SOURCE_ADDED, [source.id])
-        if changes.replaced:
-            reporter.notice(same_blog(source, changes.replaced))
+        for notice in changes.notices:
+            reporter.notice(str(notice))
     source = _stored(url)
     posts = post_tallies().get(source.id, Tally()).posts if source.polling.read_at else None
     return Added(source, present is not None, posts, _advice(source, posts))
@@ -124,14 +124,17 @@ def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]
         drop_sources(site, keys)
     removals = [
         decisions.new(
-            Topic.REMOVED, s.keys, True, Role.SETTINGS if s.in_settings else Role.ORGANISER
+            Topic.REMOVED, s.keys, True, Role.COMMAND if s.in_settings else Role.ORGANISER
         )
         for s in chosen.values()
         if s.listed
     ]
     decide(site, removals)
     reconcile(load_site(site.root, site), reporter)
-    reporter.notice("Any posts are kept, and come back if you add their blog again.")
+    reporter.notice(
+        "Any posts are kept, and come back if you add their blog again, or if it has moved and you "
+        "name it under its new address's `formerly`."
+    )
     return list(chosen.values())
 
 

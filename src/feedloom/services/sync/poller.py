@@ -33,7 +33,7 @@ class Polled:
     new_titles: list[str]
     updated: int
     moved_to: str
-    replaced: str  # This is the old address of a blog that it has turned out to be.
+    notices: list[Reason]
     problems: list[str]  # These arose in fetching full texts.
 
 
@@ -89,7 +89,7 @@ class Poller:
             new_titles=changes.new,
             updated=changes.updated + max(filled - len(changes.new), 0),
             problems=problems,
-            replaced=changes.replaced,
+            notices=changes.notices,
             moved_to=after if before not in ("", after) else "",
         )
 

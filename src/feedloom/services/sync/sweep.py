@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from feedloom.config.site import Site
+from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Source, SourceState
 from feedloom.services.community.ledger import settle_weeks
 from feedloom.services.locks import exclusively
@@ -31,7 +32,7 @@ class SyncReport:
     failing: list[Source]  # They may not have been tried this time.
     held: list[Source]
     moved: list[tuple[Source, str]]
-    replaced: list[tuple[Source, str]]  # Each is with the address that it had.
+    notices: list[Reason]
     paused: list[tuple[Source, datetime]]
     next_due: datetime | None
 
@@ -66,12 +67,8 @@ def sync_bucket(site: Site, reporter: Reporter, bucket: int) -> SyncReport:
 def poll_now(site: Site, reporter: Reporter, source_ids: Collection[int]) -> None:
     """Poll these sources, due or not, without waiting for a sync that is under way."""
     for polled in _sweep(site, reporter, source_ids, force=True, arrivals=source_ids):
-        if polled.replaced:
-            reporter.notice(same_blog(polled.source, polled.replaced))
-
-
-def same_blog(source: Source, old_address: str) -> str:
-    return f"{source.shown_url} is the blog that was at {old_address}, and keeps its posts."
+        for notice in polled.notices:
+            reporter.notice(str(notice))
 
 
 def finish_polls(site: Site, reporter: Reporter, arrivals: Arrivals) -> None:
@@ -142,7 +139,7 @@ def _report(site: Site, chosen: set[int], polls: Sequence[Polled]) -> SyncReport
         ],
         held=list(held.values()),
         moved=[(p.source, p.moved_to) for p in polls if p.moved_to and p.source.id not in held],
-        replaced=[(polled.source, polled.replaced) for polled in polls if polled.replaced],
+        notices=[notice for polled in polls for notice in polled.notices],
         paused=[(source, until) for source in sources if (until := paused_until(source, pauses))],
         next_due=min(
             filter(None, (next_fetch(site, s, pauses, now) for s in sources)), default=None

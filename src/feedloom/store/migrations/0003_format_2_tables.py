@@ -27,7 +27,7 @@ class Migration(migrations.Migration):
         migrations.RemoveField("post", "reason"),
         migrations.AddField("post", "reason", models.JSONField(null=True)),
         migrations.AddField("post", "built_at", models.DateTimeField(null=True)),
-        migrations.AddField("post", "abridged", models.BooleanField(default=False)),
+        migrations.AddField("post", "abridged", models.TextField(default="")),
         migrations.RemoveConstraint("readmark", "read_once"),
         migrations.AddField(
             "readmark", "reader", models.ForeignKey("store.member", models.CASCADE, null=True)

@@ -23,7 +23,7 @@ from feedloom.store.db.bulk import chunks, raw_rows, reason_in, texts_in
 from feedloom.store.sources import sources_by_id
 
 _BODIES_AT_ONCE = 200
-_KEYS = ("guid_key", "link_key", "title_key", "date_key", "text_key")
+KEY_COLUMNS = ("guid_key", "link_key", "title_key", "date_key", "text_key")
 _ENCLOSURES = msgspec.json.Decoder(tuple[Enclosure, ...])
 _RENAMED = {"titled": "title_key", "own_author": "author"}
 _COLUMNS = [_RENAMED.get(name, name) for name in Post._fields]
@@ -177,15 +177,17 @@ def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
     rows = models.Post.objects.filter(source__in=source_ids).order_by("id")
     for source, post_id, guids, links, entry, words, abridged, held, *keys in rows.values_list(
         *("source", "id", "former_guids", "former_links", "digest", "words", "abridged", "held"),
-        *_KEYS,
+        *KEY_COLUMNS,
     ):
-        former, in_feed = (tuple(guids), tuple(links)), 0 if abridged else words
-        known[source].append(Known(post_id, Keys(*keys), *former, entry, in_feed, held))
+        former = (tuple(guids), tuple(links))
+        known[source].append(
+            Known(post_id, Keys(*keys), *former, entry, words, bool(abridged), held)
+        )
     return known
 
 
 def keys_of(post: Post) -> Keys:
-    return Keys(*models.Post.objects.values_list(*_KEYS).get(id=post.id))
+    return Keys(*models.Post.objects.values_list(*KEY_COLUMNS).get(id=post.id))
 
 
 def release_held(posts: Sequence[Post]) -> None:
@@ -194,7 +196,7 @@ def release_held(posts: Sequence[Post]) -> None:
 
 
 def is_abridged(post: Post) -> bool:
-    return models.Post.objects.filter(id=post.id, abridged=True).exists()
+    return models.Post.objects.filter(id=post.id).exclude(abridged="").exists()
 
 
 def html_of(post_id: int) -> str:

@@ -1,7 +1,7 @@
 """The one writer of posts. Polls, backfills, imports and full texts all come through here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from feedloom.domain.dating import believable_until, date_post
 from feedloom.domain.edits import Stored, edited, replaces, revision, turns_to_summaries
 from feedloom.domain.events import EventKind
 from feedloom.domain.identity import Known
+from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Enclosure, Item, Source
 from feedloom.domain.stories import title_keys
 from feedloom.store import events, models
@@ -29,7 +30,7 @@ class Changes:
 
     new: list[str]  # These are the titles.
     updated: int = 0
-    replaced: str = ""  # This is the address of the blog that the source turned out to be.
+    notices: list[Reason] = field(default_factory=list)
 
 
 class Edit(NamedTuple):
@@ -92,7 +93,7 @@ def edit_posts(edits: Sequence[Edit], other_texts: Sequence[int], now: datetime)
             changed += [post.id] * bool(was["revision"])  # A hidden text's return is no edit.
         if best.original:
             texts[post.id] = _text(best)
-        abridged = bool(item.html) and best.html != item.html
+        abridged = item.keys.text if item.html and best.html != item.html else ""
         rows.append(row | {"id": post.id, "abridged": abridged, "pending": True})
     originals.replace_texts(texts)
     bulk.update(models.Post, rows)
@@ -127,7 +128,12 @@ def set_texts(texts: Mapping[int, Item], now: datetime, abridged: bool) -> None:
         rows.append(
             {name: getattr(item, name) for name in (*_OF_THE_TEXT, "paid")}
             | {"id": post_id, "text_key": item.keys.text, "revision": revision(item)}
-            | {"updated": now, "abridged": abridged, "search_row": None, "pending": True}
+            | {
+                "updated": now,
+                "abridged": (row["abridged"] or row["text_key"]) if abridged else "",
+                "search_row": None,
+                "pending": True,
+            }
         )
     originals.replace_texts({post_id: _text(item) for post_id, item in texts.items()})
     bulk.update(models.Post, rows)
