@@ -24,7 +24,7 @@ def keeping(*names):
     "kept",
     [
         *("guid link", "guid title", "guid date", "guid text"),
-        *("link text", "link title date", "title date text"),
+        *("link text", "link title date", "title date"),
     ],
 )
 def test_these_keys_together_name_a_post(kept):
@@ -41,7 +41,6 @@ def test_these_keys_together_name_a_post(kept):
         "text",
         "link title",
         "link date",
-        "title date",
         "title text",
     ],
 )

@@ -16,7 +16,7 @@ from feedloom.domain.events import EventKind
 from feedloom.domain.identity import identify
 from feedloom.domain.people import member_key
 from feedloom.domain.records import Keys
-from feedloom.store import decisions, enforcement, events, markers, models
+from feedloom.store import decisions, enforcement, events, markers, models, subscriptions
 from feedloom.store.archive.exporter import COLUMN_FIELDS, CONTENT_FIELDS
 from feedloom.store.archive.roster import import_members, import_sources
 from feedloom.store.db import bulk
@@ -58,6 +58,7 @@ def import_state(state_digest: str, roster: Roster, batches: Batches) -> Importe
             added += len(new)
             for some in bulk.chunks([post for post in posts if post.id in post_ids]):
                 _merge({post_ids[post.id]: post for post in some}, sources)
+        subscriptions.relist()
         markers.put(markers.ARCHIVE, state_digest)
         markers.drop(markers.RECONCILED)  # The settings have yet to be applied to these sources.
     return Imported(added, frozenset(displaced))
