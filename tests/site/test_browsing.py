@@ -1,11 +1,11 @@
 """The site as readers get it: over HTTP, under a sub-path, in Chromium."""
 
-from pathlib import Path
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from support.browser import violations
 from support.community import COMMUNITY, START, open_community, weeks_ago
 from support.feeds import item, prose, rss
 from support.hosts import Reply
@@ -13,7 +13,6 @@ from support.static import publish
 
 pytestmark = pytest.mark.any_database
 
-AXE = Path(__file__).parents[1] / "generators/node_modules/axe-core/axe.min.js"
 HOSTILE = "\"'><script>alert(1)</script><img src=x onerror=alert(1)>{{7*7}}../../"
 BODY = (
     '<pre><code class="language-python">def wide(): return "' + "x" * 300 + '"  # a &lt; b'
@@ -99,14 +98,6 @@ def test_every_file_is_reached_and_no_link_or_asset_is_broken(site, host, planet
         "posts",
     }
     assert {f"{planet}posts/wide/", f"{planet}blogs/busy/page-1.html"} <= seen
-
-
-def violations(page):
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed; run `make generators`")
-    page.evaluate(AXE.read_text("utf-8"))
-    found = page.evaluate("axe.run({exclude: ['.text > *']}, {preload: false})")["violations"]
-    return [(rule["id"], rule["nodes"][0]["html"]) for rule in found]
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])

@@ -52,6 +52,17 @@ class Invitation:
 
 
 @dataclass(frozen=True, slots=True)
+class OpenInvitation:
+    """An invitation as it is listed. Its token is not kept, so its link cannot be shown again."""
+
+    digest: str
+    member: Person | None
+    organiser: bool
+    note: str
+    until: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class PreviewPost:
     title: str
     url: str

@@ -293,6 +293,7 @@ class Post(NamedTuple):
     collections: tuple[str, ...]  # These are slugs.
     story: str  # The copies of one post share this. It is empty if the post has no copies.
     added_tags: tuple[str, ...] = ()  # Its member added these, and they are in `tags` too.
+    ever_listed: bool = True  # Otherwise its blog was only followed while we have held it.
 
     @property
     def author(self) -> str:

@@ -5,6 +5,7 @@ Changing `index_words` needs a migration that empties the index.
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -91,6 +92,12 @@ def parse_query(text: str) -> list[Term]:
         if words:
             terms.append(Term(tuple(words), bare.endswith("*")))
     return list(dict.fromkeys(terms))[:_MOST_TERMS]
+
+
+def holds_all(terms: Iterable[Term], *fields: str) -> bool:
+    """Tell whether every term is in one of these results of `index_words`, as an index would."""
+    words = "|".join(f" {' '.join(field.split())} " for field in fields)
+    return all(f" {' '.join(term.words)}{'' if term.prefix else ' '}" in words for term in terms)
 
 
 def snippet(text: str, terms: list[Term]) -> list[tuple[str, bool]]:

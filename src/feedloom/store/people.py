@@ -11,6 +11,7 @@ from feedloom.domain.decisions import Topic, person_subject
 from feedloom.domain.events import EventKind
 from feedloom.domain.people import MailTrouble, Person, Standing, member_key
 from feedloom.domain.slugs import free_slug
+from feedloom.domain.sorting import name_order
 from feedloom.store import decisions, events, models
 
 
@@ -34,7 +35,7 @@ def as_person(row: models.Member) -> Person:
 
 def _people(condition: Q) -> list[Person]:
     rows = models.Member.objects.filter(condition).order_by("id")
-    return sorted(map(as_person, rows), key=lambda person: person.name.casefold())
+    return sorted(map(as_person, rows), key=lambda person: name_order(person.name))
 
 
 def everyone() -> list[Person]:

@@ -4,9 +4,19 @@ from django.urls import include, path
 from django.views.decorators.gzip import gzip_page
 from django.views.generic import TemplateView
 
-from feedloom.web.views import blogs, entrance, member, people, posts, queue, removals
+from feedloom.web.views import (
+    blogs,
+    entrance,
+    invitations,
+    member,
+    people,
+    post_lists,
+    posts,
+    queue,
+    removals,
+)
 
-VIEWS = (member, blogs, posts, queue, people, removals, entrance)
+VIEWS = (member, blogs, posts, post_lists, queue, people, invitations, removals, entrance)
 
 own_patterns = [
     *(one for views in VIEWS for one in views.urlpatterns),

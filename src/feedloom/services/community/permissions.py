@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from feedloom.domain.decisions import POST_TOPICS, Role, Topic, Value
+from feedloom.domain.decisions import POST_TOPICS, Decisions, Role, Topic, Value
 from feedloom.domain.people import Person
 from feedloom.domain.records import Post, PostState, Source
 from feedloom.store import decisions
@@ -28,8 +28,9 @@ def role_towards(who: Actor, source: Source) -> Role:
 
 
 def may_see_post(who: Person, post: Post) -> bool:
-    """Let authors see their posts, and organisers those of listed blogs only."""
-    return post.source.member_id == who.id or (who.organiser and post.source.listed)
+    """Let its author and organisers see a post, unless only a reader at the terminal wanted it."""
+    was_published = post.source.listed or post.ever_listed
+    return was_published and (who.organiser or post.source.member_id == who.id)
 
 
 def may_manage_blog(who: Person, source: Source) -> bool:
@@ -46,15 +47,20 @@ def may_replace_password(who: Person, other: Person) -> bool:
     return who.organiser and not other.organiser
 
 
-def topics_in_force(post: Post) -> set[Topic]:
-    """Return the topics on which a decision about this post is in force."""
-    said = decisions.load(*POST_TOPICS)
+def topics_in_force(post: Post, known: Decisions | None = None) -> set[Topic]:
+    """Return the topics on which a decision about this post is in force.
+
+    A caller with many posts loads the decisions once, and passes them as `known`.
+    """
+    said = decisions.load(*POST_TOPICS) if known is None else known
     return {topic for topic in POST_TOPICS if said.in_force([post.uid], topic)}
 
 
-def post_actions(who: Actor, post: Post) -> dict[str, list[Statement]]:
+def post_actions(
+    who: Actor, post: Post, known: Decisions | None = None
+) -> dict[str, list[Statement]]:
     """Return what they may do to a post. Author and organiser each undo only their own hiding."""
-    said, role = topics_in_force(post), role_towards(who, post.source)
+    said, role = topics_in_force(post, known), role_towards(who, post.source)
     own_hiding = Topic.WITHDRAWN if role is Role.AUTHOR else Topic.HIDDEN
     actions: dict[str, list[Statement]] = {}
     if own_hiding not in said:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from feedloom.config.site import Site
-from feedloom.domain.decisions import Decision, Role, Topic, post_aliases
+from feedloom.domain.decisions import POST_TOPICS, Decision, Role, Topic, post_aliases
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import Person
-from feedloom.domain.records import Post
+from feedloom.domain.records import Keys, Post
 from feedloom.services.community.permissions import (
     Statement,
     post_actions,
@@ -16,11 +16,14 @@ from feedloom.services.community.permissions import (
 from feedloom.services.decisions import decide
 from feedloom.services.posts.lookup import find_copies, find_posts
 from feedloom.store import decisions
-from feedloom.store.posts.queries import keys_of, posts_by_id, story_of
+from feedloom.store.db.transactions import writing
+from feedloom.store.posts.queries import keys_by_id, keys_of, posts_by_id, story_of
 
 
-def decisions_on(post: Post, statements: Iterable[Statement]) -> list[Decision]:
-    names = (post.uid, *post_aliases(keys_of(post), post.source.keys))
+def decisions_on(
+    post: Post, statements: Iterable[Statement], keys: Keys | None = None
+) -> list[Decision]:
+    names = (post.uid, *post_aliases(keys or keys_of(post), post.source.keys))
     return [
         decisions.new(statement.topic, names, statement.value, statement.by)
         for statement in statements
@@ -38,6 +41,25 @@ def act(site: Site, who: Person, post: Post, action: str) -> bool:
     said = topics_in_force(post)
     hidden = not said.isdisjoint((Topic.HIDDEN, Topic.WITHDRAWN))
     return {"hide": hidden, "unhide": not hidden, "split": Topic.APART in said}.get(action, False)
+
+
+def open_to(who: Person, posts: Iterable[Post], action: str) -> list[Post]:
+    """Return those of these posts on which they may take this action."""
+    known = decisions.load(*POST_TOPICS)
+    return [post for post in posts if action in post_actions(who, post, known)]
+
+
+def act_on_many(site: Site, who: Person, posts: Sequence[Post], action: str) -> list[Post]:
+    """Record an action on each post that allows it, all or none. Return the posts as they end."""
+    post_ids = [post.id for post in posts]
+    with writing():
+        known, keys = decisions.load(*POST_TOPICS), keys_by_id(post_ids)
+        made = []
+        for post in posts_by_id(post_ids):
+            statements = post_actions(who, post, known).get(action, [])
+            made += decisions_on(post, statements, keys[post.id])
+        decide(site, made)
+        return posts_by_id(post_ids)
 
 
 def tag(site: Site, who: Person, post: Post, tags: Sequence[str]) -> None:

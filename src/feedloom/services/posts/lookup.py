@@ -13,9 +13,9 @@ from feedloom.domain.rules import Subject
 from feedloom.domain.secrets import redact
 from feedloom.domain.text import one_line
 from feedloom.store.posts import queries
-from feedloom.store.posts.queries import posts_by, posts_named, story_of, with_html
+from feedloom.store.posts.queries import posts_named, story_of, with_html
 
-__all__ = ["posts_by", "posts_named", "story_of", "with_html"]
+__all__ = ["posts_named", "story_of", "with_html"]
 
 _OWN_PAGE = re.compile(r"/posts/([^/]+?)(/|/index\.html|\.md)?$")
 _MOST_NAMED = 10

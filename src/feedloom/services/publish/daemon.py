@@ -22,6 +22,7 @@ from feedloom.services.sync.sweep import poll_now, sync
 from feedloom.store import events
 from feedloom.store.db.workers import count_workers
 from feedloom.store.moves import unread_successors
+from feedloom.store.posts import search
 
 _CLOCK_CHECK_SECONDS = 2
 _LOG_CHECK_SECONDS = 0.5
@@ -158,6 +159,7 @@ class Schedule:
         while True:
             with suppress(DatabaseError), using_the_database():
                 self._site = self._publisher.settings.current()
+                search.index_some()  # The account pages' search is slower without the index.
             settings = self._site.settings
             if (now := datetime.now(settings.zone)) < began:  # The clock has gone back.
                 planned_by, began = "", now

@@ -11,7 +11,7 @@ from sys import intern
 from typing import Any
 
 import msgspec
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
@@ -85,9 +85,17 @@ def _post(row: tuple[Any, ...], sources: Mapping[int, Source]) -> Post:
         post[place] = convert(post[place])
     post[_SOURCE] = sources[row[_SOURCE]]
     if added := post[_ADDED_TAGS]:
-        post[_TAGS] = tuple(dict.fromkeys(post[_TAGS] + added))
+        post[_TAGS] = _with_added(post[_TAGS], added)
         post[_REVISION] = _revision(row[_REVISION], row[_ADDED_TAGS])
     return Post._make(post)
+
+
+def _with_added(tags: tuple[str, ...], added: tuple[str, ...]) -> tuple[str, ...]:
+    """Return a feed's tags, and those of a member's own that the feed has in no case."""
+    if not added:
+        return tags
+    known = {tag.casefold() for tag in tags}
+    return tags + tuple(tag for tag in added if tag.casefold() not in known)
 
 
 def _revision(revision: str, added_tags: str) -> str:
@@ -105,7 +113,8 @@ def published_refs() -> tuple[list[PostRef], dict[int, Source]]:
         PostRef(
             *(n, uid, slug, source, rank),
             post_stamp(uid, slug, rank, _revision(revision, added), teaser, stamps[source]),
-            *(state == "shown", story or "", texts_in(tags, added), texts_in(within)),
+            *(state == "shown", story or ""),
+            *(_with_added(texts_in(tags), texts_in(added)), texts_in(within)),
         )
         for n, uid, slug, source, rank, revision, teaser, state, story, tags, added, within in rows
         if uid and source in stamps
@@ -165,10 +174,8 @@ def latest_links() -> dict[int, str]:
     return {n: url for n, url in models.Source.objects.values_list("id", Subquery(newest)) if url}
 
 
-def posts_by(member: int | None, skip: int = 0, count: int | None = None) -> list[Post]:
-    """Return a member's posts or, with no member, those of all listed sources."""
-    whose = Q(source__member=member) if member else Q(source__listed=True)
-    return as_posts(newest_first().filter(whose)[skip : count and skip + count])
+def posts_by(member: int) -> list[Post]:
+    return as_posts(newest_first().filter(source__member=member))
 
 
 def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
@@ -188,6 +195,14 @@ def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
 
 def keys_of(post: Post) -> Keys:
     return Keys(*models.Post.objects.values_list(*KEY_COLUMNS).get(id=post.id))
+
+
+def keys_by_id(post_ids: Sequence[int]) -> dict[int, Keys]:
+    return {
+        post_id: Keys(*keys)
+        for some in chunks(post_ids)
+        for post_id, *keys in models.Post.objects.filter(id__in=some).values_list("id", *_KEYS)
+    }
 
 
 def release_held(posts: Sequence[Post]) -> None:

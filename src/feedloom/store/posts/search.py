@@ -5,7 +5,7 @@ text, and FTS5 cannot take out a row without its text. So an edited post gets a 
 index is made anew once most rows are stale.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from django.db import connection
 
 from feedloom.domain.html_text import plain_text
-from feedloom.domain.searching import Term, index_words
+from feedloom.domain.searching import Term, holds_all, index_words
 from feedloom.store import models
 from feedloom.store.db import bulk
 from feedloom.store.db.connection import is_postgres
@@ -21,6 +21,7 @@ from feedloom.store.db.transactions import writing
 
 _ROWS_IN_A_STATEMENT = 800
 _MOST_CHARACTERS = 200_000  # A tsvector holds at most a megabyte.
+_COLUMNS = ("id", "title", "author", "tags", "added_tags", "body__html")
 
 _INSERT = {
     "sqlite": "INSERT INTO post_words (rowid, title, text) VALUES ",
@@ -55,8 +56,7 @@ def index_some(most: int = 250) -> int:
             clear_index()
             last = 0
         waiting = models.Post.objects.filter(search_row=None)[:most]
-        columns = ("id", "title", "author", "tags", "added_tags", "body__html")
-        posts = list(enumerate(bulk.raw_rows(waiting.values_list(*columns)), start=last + 1))
+        posts = list(enumerate(bulk.raw_rows(waiting.values_list(*_COLUMNS)), start=last + 1))
         # One statement for many rows frees the interpreter, to find the words of the next ones.
         with ThreadPoolExecutor(1) as helper:
             for rows in helper.map(_words_of, bulk.chunks(posts, _ROWS_IN_A_STATEMENT)):
@@ -95,3 +95,24 @@ def find(terms: Sequence[Term]) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(_FIND[connection.vendor], [query])
         return [post_id for (post_id,) in cursor.fetchall()]
+
+
+def find_without_indexing(terms: Sequence[Term], among: Collection[int]) -> list[int]:
+    """Find as `find` does, and also read those posts `among` these that the index lacks.
+
+    This writes nothing, so it never waits for a writer.
+    """
+    if not terms:
+        return []
+    # These are listed first, so that a post that is indexed meanwhile is not missed.
+    waiting = models.Post.objects.filter(search_row=None).order_by("-rank")
+    unindexed = [post_id for post_id in waiting.values_list("id", flat=True) if post_id in among]
+    by_title, by_text = [], []
+    for some in bulk.chunks(unindexed):
+        rows = models.Post.objects.filter(id__in=some).order_by("-rank").values_list(*_COLUMNS)
+        for post_id, title, text in _words_of([(row[0], row) for row in bulk.raw_rows(rows)]):
+            if holds_all(terms, title):
+                by_title.append(post_id)
+            elif holds_all(terms, title, text):
+                by_text.append(post_id)
+    return list(dict.fromkeys((*by_title, *find(terms), *by_text)))

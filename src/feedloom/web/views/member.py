@@ -14,7 +14,7 @@ from feedloom.domain.weeks import WEEK, last_day, weeks_between
 from feedloom.services.community import accounts, departures, moderation
 from feedloom.services.community.ledger import ledger_of
 from feedloom.services.community.submissions import submissions_of
-from feedloom.services.posts.lookup import posts_by
+from feedloom.services.posts.finding import latest_of
 from feedloom.services.sources.lookup import list_sources
 from feedloom.web.forms import ProfileForm, sentence
 from feedloom.web.views.access import for_accounts
@@ -39,7 +39,7 @@ def overview(site: Site, who: Person) -> dict[str, object]:
         "who": who,
         "blogs": [one for one in sources if one.source.member_id == who.id and one.source.listed],
         "submissions": submissions_of(who),
-        "posts": posts_by(who.id, count=_POSTS_SHOWN),
+        "posts": latest_of(who.id, _POSTS_SHOWN),
     } | (_weeks(ledger) if ledger else {})
 
 

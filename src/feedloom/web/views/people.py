@@ -1,28 +1,68 @@
 """An organiser's pages: the list of people, and each person."""
 
+from urllib.parse import urlencode
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import get_script_prefix, path
+from django.urls import path
 
 from feedloom.config.site import Site
 from feedloom.domain.people import Person, Standing
+from feedloom.domain.text import one_line
 from feedloom.domain.weeks import last_day
 from feedloom.services.community import accounts
 from feedloom.services.community.departures import remove_member
-from feedloom.services.community.ledger import excuse, ledgers
+from feedloom.services.community.directory import find_people
+from feedloom.services.community.ledger import excuse
 from feedloom.services.community.permissions import may_remove_person, may_replace_password
 from feedloom.web.forms import ExcuseForm
-from feedloom.web.views.access import for_organisers, found
+from feedloom.web.views.access import for_organisers, found, go_back, next_page
+from feedloom.web.views.invitations import InvitationForm, invitation_values, invite
 from feedloom.web.views.member import overview
+
+_GROUP_LABELS = {
+    "": "Everyone",
+    "members": "Members",
+    "due": "Still due",
+    "posted": "Posted",
+    "excused": "Excused",
+    "trouble": "Feed trouble",
+    "no-account": "Without an account",
+    "organisers": "Organisers",
+    "applicants": "Applicants",
+    "former": "Former members",
+}
 
 
 @for_organisers
 def people(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
-    link = _link(request, accounts.invite(site)) if request.method == "POST" else ""
-    weeks = {one.member.id: one.state(one.this_week).value for one in ledgers(site)}
-    rows = [(p, weeks.get(p.id)) for p in accounts.everyone()]
-    return render(request, "feedloom/people.html", {"people": rows, "invitation": link})
+    form = InvitationForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        return invite(request, site, None, form.cleaned_data["note"])
+    text, group = one_line(request.GET.get("q", ""), 200), request.GET.get("show", "")
+    groups = find_people(site, text)
+    if group not in groups:
+        messages.error(request, "There is no such filter, so this is everyone.")
+        group = ""
+    values = {
+        "form": form,
+        "text": text,
+        "group": group,
+        "people": groups[group],
+        "here": _address(request, text, group),
+        "tabs": [
+            (label, len(groups[name]), _address(request, text, name), name == group)
+            for name, label in _GROUP_LABELS.items()
+            if groups[name] or name in ("", "due", group)
+        ],
+    }
+    return render(request, "feedloom/people.html", values | invitation_values(request))
+
+
+def _address(request: HttpRequest, text: str, group: str) -> str:
+    query = urlencode({name: value for name, value in (("q", text), ("show", group)) if value})
+    return f"{request.path}?{query}".removesuffix("?")
 
 
 @for_organisers
@@ -34,19 +74,16 @@ def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpRe
     if action in ("remove", "erase") and may_remove_person(who, other):
         remove_member(site, other, erase=action == "erase")
         messages.success(request, f"{other.name} is removed.")
-        return redirect("people")
+        return go_back(request, "people")
     if action == "invite" and may_replace_password(who, other):
-        values["invitation"] = _link(request, accounts.invite(site, other))
-    elif form.is_valid():
+        return invite(request, site, other)
+    if form.is_valid():
         _, weeks = excuse(site, other.name, **form.cleaned_data, excused=action == "excuse")
         told = "Excused" if action == "excuse" else "No longer excused"
         messages.success(request, f"{told} from {weeks[0]} to {last_day(weeks[-1])}.")
-        return redirect("person", number)
+        return redirect(request.get_full_path())
+    values |= {"back": next_page(request, "people"), **invitation_values(request, other)}
     return render(request, "feedloom/person.html", overview(site, other) | values)
-
-
-def _link(request: HttpRequest, page: str) -> str:
-    return request.build_absolute_uri(get_script_prefix() + page)
 
 
 urlpatterns = [
