@@ -93,7 +93,7 @@ def test_members_and_organisers_decide_and_the_site_follows(site, host):
     olga.post(bo, action="excuse", first=START, last=START)
     assert site.json("week")["members"][1]["state"] == "excused"
     assert olga.post(bo, action="excuse", first="0001-01-01", last=START).errors
-    olga.post(bo, action="remove")
+    olga.post(olga.get(bo).link("Remove them"))
     assert "Bo" not in site.read("feedloom.toml")
     eventually(lambda: not server.shows("Bo", "members/"))
     ada.post(ada.get("accounts/").link("Ada's"), remove="")

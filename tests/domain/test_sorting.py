@@ -16,4 +16,4 @@ from feedloom.domain.sorting import name_order
 )
 def test_names_sort_as_their_alphabets_do(names):
     expected = names.split("|")
-    assert sorted(reversed(expected), key=name_order) == expected
+    assert sorted(set(expected), key=name_order) == expected

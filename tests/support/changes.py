@@ -87,7 +87,7 @@ def hide_on_the_web(visitor, title, posts="accounts/posts/"):
 
 def remove_on_the_web(organiser, name):
     person = organiser.get("accounts/organise/people/").link(name)
-    return organiser.post(person, action="remove")
+    return organiser.post(organiser.get(person).link("Remove them"))
 
 
 def leave(member):

@@ -198,11 +198,8 @@ def keys_of(post: Post) -> Keys:
 
 
 def keys_by_id(post_ids: Sequence[int]) -> dict[int, Keys]:
-    return {
-        post_id: Keys(*keys)
-        for some in chunks(post_ids)
-        for post_id, *keys in models.Post.objects.filter(id__in=some).values_list("id", *_KEYS)
-    }
+    rows = models.Post.objects.values_list("id", *KEY_COLUMNS)
+    return {row[0]: Keys(*row[1:]) for some in chunks(post_ids) for row in rows.filter(id__in=some)}
 
 
 def release_held(posts: Sequence[Post]) -> None:

@@ -8,16 +8,15 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from feedloom.config.site import Site
-from feedloom.domain.people import Person, Standing
+from feedloom.domain.people import Person
 from feedloom.domain.text import one_line
 from feedloom.domain.weeks import last_day
 from feedloom.services.community import accounts
-from feedloom.services.community.departures import remove_member
 from feedloom.services.community.directory import find_people
 from feedloom.services.community.ledger import excuse
-from feedloom.services.community.permissions import may_remove_person, may_replace_password
+from feedloom.services.community.permissions import may_replace_password
 from feedloom.web.forms import ExcuseForm
-from feedloom.web.views.access import for_organisers, found, go_back, next_page
+from feedloom.web.views.access import for_organisers, found, next_page
 from feedloom.web.views.invitations import InvitationForm, invitation_values, invite
 from feedloom.web.views.member import overview
 
@@ -70,11 +69,6 @@ def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpRe
     other = found(filter(None, [accounts.person(number)]))
     action = request.POST.get("action")
     form = ExcuseForm(request.POST if action in ("excuse", "unexcuse") else None)
-    values = {"form": form, "is_applicant": other.standing is Standing.APPLICANT}
-    if action in ("remove", "erase") and may_remove_person(who, other):
-        remove_member(site, other, erase=action == "erase")
-        messages.success(request, f"{other.name} is removed.")
-        return go_back(request, "people")
     if action == "invite" and may_replace_password(who, other):
         return invite(request, site, other)
     if form.is_valid():
@@ -82,7 +76,11 @@ def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpRe
         told = "Excused" if action == "excuse" else "No longer excused"
         messages.success(request, f"{told} from {weeks[0]} to {last_day(weeks[-1])}.")
         return redirect(request.get_full_path())
-    values |= {"back": next_page(request, "people"), **invitation_values(request, other)}
+    values = {
+        "form": form,
+        "back": next_page(request, "people"),
+        **invitation_values(request, other),
+    }
     return render(request, "feedloom/person.html", overview(site, other) | values)
 
 
