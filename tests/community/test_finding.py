@@ -261,6 +261,9 @@ def test_posts_in_any_state_are_found_but_never_what_a_reader_only_follows(site,
     for title in ("Private", "Later"):
         assert olga.get(f"accounts/posts/{ids[title]}/").status == 404
         assert olga.get(f"{POSTS}many/?ticked=hide&post={ids[title]}").errors
+    for query, names in {"ADA%40example": ["Ada"], "workb+ad": ["Ada"], "%3F": []}.items():
+        assert [a.text() for a in olga.get(f"{PEOPLE}?q={query}").tree.css("th a")] == names
+    assert [a.text() for a in olga.get(f"{PEOPLE}?show=former").tree.css("th a")] == ["Bo"]
     assert "whole number" in olga.get(f"{POSTS}?member=Ada").errors
     assert "no such filter" in olga.get(f"{PEOPLE}?show=nobody").errors
 

@@ -73,8 +73,10 @@ def _everyone(site: Site) -> list[Entry]:
 def _matches(one: Entry, text: str) -> bool:
     blogs = (f"{blog.name} {blog.shown_url} {blog.blog.home_url}" for blog in one.blogs)
     known = " ".join((one.person.name, one.person.email, *blogs))
-    return all(word in known or _plain(word, "\0") in _plain(known) for word in text.split())
+    # A word that has no letters, such as an emoji, is compared as it was typed.
+    searched = f"{known} {_plain(known)}"
+    return all((_plain(word) or word) in searched for word in text.split())
 
 
-def _plain(text: str, if_wordless: str = "") -> str:
-    return " ".join(index_words(text).split()) or if_wordless
+def _plain(text: str) -> str:
+    return " ".join(index_words(text).split())
