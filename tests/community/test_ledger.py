@@ -56,7 +56,9 @@ def test_only_a_miss_breaks_a_streak():
     ],
 )
 def test_a_late_post_repairs_no_miss(seen, expected):
-    assert states(ledger([post(3, seen)], 18, w0=Ruling(day(7)))) == expected
+    late = post(3, seen, absent_at=day(seen - 1))
+    book = ledger([late], 18, w0=Ruling(day(7)))
+    assert (states(book), book.arrived_late(FIRST)) == (expected, expected[0] == "missed")
 
 
 def test_a_copy_counts_once_and_an_undated_backlog_never():

@@ -90,9 +90,10 @@ def test_members_and_organisers_decide_and_the_site_follows(site, host):
     assert site.titles() == ["Shared"]
 
     bo = olga.get("accounts/organise/people/").link("Bo")
-    olga.post(bo, action="excuse", first=START, last=START)
+    excuse = bo.partition("?")[0] + "excuse/"
+    olga.post(excuse, first=START, last=START)
     assert site.json("week")["members"][1]["state"] == "excused"
-    assert olga.post(bo, action="excuse", first="0001-01-01", last=START).errors
+    assert olga.post(excuse, first="0001-01-01", last=START).errors
     olga.post(olga.get(bo).link("Remove them"))
     assert "Bo" not in site.read("feedloom.toml")
     eventually(lambda: not server.shows("Bo", "members/"))

@@ -114,8 +114,8 @@ def test_a_feed_that_is_cut_off_and_a_blog_that_is_removed_cause_no_miss(site, h
     community(site, {"A B": cut, "A-B": quiet})
     site.run("add", retired, "--member", "A-B"), site.sync()
     site.run("remove", retired)
-    assert [state for state, _, _ in week(site, 1).values()] == ["unknown", "unknown"]
+    assert [state for state, _, _ in week(site, 1).values()] == ["unknown", "posted"]
     host.serve("/a", whole)
     site.sync()
-    site.run("excuse", "A-B", weeks_ago(1).date())
-    assert [state for state, _, _ in week(site, 1).values()] == ["posted", "excused"]
+    site.run("excuse", "A-B", weeks_ago(2).date())
+    assert [state for state, _, _ in week(site, 2).values()] == ["posted", "excused"]

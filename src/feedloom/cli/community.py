@@ -1,6 +1,6 @@
-"""The commands week, members and excuse."""
+"""The commands week, members, excuse and address."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated
 
 import typer
@@ -19,7 +19,11 @@ _NO_MEMBERS = "There are no members yet. Name one with `feedloom add URL --membe
 @app.command()
 def week(
     day: Annotated[
-        str | None, typer.Argument(metavar="[DATE]", help="Any day of the week. Default: today.")
+        str | None,
+        typer.Argument(
+            metavar="[DATE]",
+            help="Any day of the week, or `last` for the week before this one. Default: today.",
+        ),
     ] = None,
     weeks: Annotated[
         int, typer.Option(min=1, max=520, help="A grid of so many weeks, up to that one.")
@@ -31,15 +35,14 @@ def week(
 ) -> None:
     """Show who wrote in a week."""
     from feedloom.cli import week_tables
-    from feedloom.services.community.ledger import ledgers
+    from feedloom.services.community.ledger import ledgers, posts_of_week
 
     if as_json + as_csv + as_markdown > 1 or (weeks > 1 and (as_json or as_markdown)):
         raise UsageError("give one of --json, --csv and --markdown; only --csv goes with --weeks")
-    chosen = checked_date(day) if day else None
     with to_look(site) as opened:
-        everyone = ledgers(opened)
-    settings = opened.settings
-    last = settings.calendar.week_of_day(chosen or datetime.now(settings.zone).date())
+        settings, everyone = opened.settings, ledgers(opened)
+        last = settings.calendar.week_of_day(_day(day, datetime.now(settings.zone).date()))
+        posts = posts_of_week(everyone, last) if as_markdown else {}
     joined = [ledger for ledger in everyone if ledger.first_week <= last]
     span = list(weeks_between(last - (weeks - 1) * WEEK, last))
     if as_json:
@@ -50,9 +53,15 @@ def week(
     elif not joined:
         complain("Nobody had joined by then." if everyone else _NO_MEMBERS)
     elif as_markdown:
-        emit(week_tables.as_markdown(joined, last, settings.community.name_missed))
+        emit(week_tables.as_markdown(joined, last, posts, settings))
     else:
         emit(week_tables.as_table(joined, span))
+
+
+def _day(typed: str | None, today: date) -> date:
+    if not typed:
+        return today
+    return today - WEEK if typed.strip().lower() == "last" else checked_date(typed)
 
 
 @app.command()
@@ -101,9 +110,53 @@ def excuse(
     site: SiteOption = None,
 ) -> None:
     """Excuse a member for a range of weeks."""
-    from feedloom.services.community.ledger import excuse
+    from feedloom.services.community import excuses
+    from feedloom.services.community.ledger import find_member
 
     with to_write(site) as opened:
-        start = checked_date(first) if first else datetime.now(opened.settings.zone).date()
-        member, weeks = excuse(opened, name, start, checked_date(last) if last else start, not undo)
-    say(f"{member} is {'no longer ' * undo}excused from {weeks[0]} to {last_day(weeks[-1])}.")
+        start = _day(first, datetime.now(opened.settings.zone).date())
+        who, end = find_member(opened, name), checked_date(last) if last else start
+        if undo:
+            spans = excuses.take_back(opened, who, start, end)
+        else:
+            spans = [excuses.excuse(opened, who, start, end)]
+    for span in spans:
+        say(
+            f"{who.name} is {'no longer ' * undo}excused from {span.first_week} to {span.last_day}."
+        )
+
+
+@app.command()
+def address(
+    name: Annotated[str, typer.Argument(metavar="MEMBER")],
+    email: Annotated[
+        str | None, typer.Argument(metavar="[EMAIL]", help="Default: show the present one.")
+    ] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Erase the address.")] = False,
+    resubscribe: Annotated[
+        bool, typer.Option("--resubscribe", help="They unsubscribed, and now ask for reminders.")
+    ] = False,
+    site: SiteOption = None,
+) -> None:
+    """Give a member who has no account an e-mail address for reminders."""
+    from feedloom.services.community.ledger import find_member
+    from feedloom.services.notify import reminder_addresses
+
+    if (changes := (email is not None) + forget + resubscribe) > 1:
+        raise UsageError("give one of an address, --forget and --resubscribe")
+    with (to_write if changes else to_look)(site) as opened:
+        who = find_member(opened, name)
+        if forget:
+            reminder_addresses.forget_address(who)
+        elif resubscribe:
+            reminder_addresses.resubscribe(opened, who)
+        elif email is not None:
+            reminder_addresses.give_address(opened, who, email.strip())
+        who = find_member(opened, name)
+    if who.email:
+        say(f"{who.name} has an account, and looks after their own reminders.")
+    elif not who.reminder_address:
+        say(f"{who.name} has no address for reminders.")
+    else:
+        unsubscribed = "" if who.reminders else " They have unsubscribed, so they get none."
+        say(f"{who.name}'s address for reminders is {who.reminder_address}.{unsubscribed}")

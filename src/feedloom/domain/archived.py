@@ -53,6 +53,8 @@ class ArchivedPost:
     content: Content | None  # A hidden post has none.
     built_at: datetime | None = None
     abridged: str = ""
+    counted: bool = False
+    absent_at: datetime | None = None
 
     @property
     def keys(self) -> Keys:
@@ -81,6 +83,7 @@ class ArchivedSource:
     blog: Blog
     first_read_at: datetime | None
     covered_since: datetime | None
+    covered_until: datetime | None = None  # Only a member's blog has it. It is a week's start.
     slug: str = ""
     subscribed: bool = False  # It is wanted, though a decision may keep it from being listed.
     submitted: bool = False  # Only a submitted source has the next two fields.

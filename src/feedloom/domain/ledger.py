@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
-from feedloom.domain.records import Polling
-from feedloom.domain.weeks import WEEK, Calendar, weeks_between
+from feedloom.domain.records import Polling, PostState, Source
+from feedloom.domain.weeks import WEEK, Calendar, last_day, weeks_between
 
 ACTIVE_WEEKS = 4
 _STILL_FRESH = timedelta(days=14)
+_NO_WEEK = date.max
 
 
 class WeekState(StrEnum):
@@ -29,7 +31,20 @@ class Writing:
     published: datetime
     first_seen: datetime
     undated_backlog: bool = False
-    listed: bool = True  # It is shown or merged. If not, a change of settings may yet make it so.
+    listed: bool = True  # See `is_counted`. If it is not, a change of settings may yet make it so.
+    absent_at: datetime | None = None  # See `last_absent`.
+    blog: int = 0  # This is its source's id.
+
+
+class Excuse(NamedTuple):
+    """A run of weeks that were excused together."""
+
+    first_week: date
+    last_week: date
+
+    @property
+    def last_day(self) -> date:
+        return last_day(self.last_week)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +67,11 @@ class Member:
 
 
 class Ledger:
-    """One member's weeks, as of `now`."""
+    """One member's weeks, as of `now`.
+
+    The week that a post counts for follows from the posts alone, and not from when a miss was
+    settled or a blog was added. So the order in which an organiser does things does not change it.
+    """
 
     def __init__(
         self, member: Member, writings: Iterable[Writing], calendar: Calendar, now: datetime
@@ -68,28 +87,45 @@ class Ledger:
         decided = sorted(
             (r.decided_at, day, r.excused) for day, r in member.rulings.items() if r.decided_at
         )
-        self._excused = {calendar.week_of_day(day + WEEK / 2): yes for _, day, yes in decided}
-        counted = set()
-        # Posts are counted in the order seen, so a later copy never moves one to another week.
-        for writing in sorted(writings, key=lambda w: (w.first_seen, w.published, w.story)):
+        latest = {calendar.week_of_day(day + WEEK / 2): (at, yes) for at, day, yes in decided}
+        self._excused_at = {week: at for week, (at, yes) in sorted(latest.items()) if yes}
+        self.late: dict[str, date] = {}  # Each story that arrived late has the week of its date.
+        self._count(sorted(writings, key=lambda writing: (writing.published, writing.story)))
+
+    def _count(self, writings: Sequence[Writing]) -> None:
+        """Give each story the earliest week that any of its copies counts for."""
+        dated = [(w, self._calendar.week_of(w.published)) for w in writings]
+        earned = {
+            (writing.blog, week)
+            for writing, week in dated
+            if writing.listed and not (writing.undated_backlog or self._is_late(writing, week))
+        }
+        first: dict[str, tuple[date, bool, date]] = {}
+        for writing, week in dated:
             if writing.undated_backlog:
                 self._undated_until = writing.first_seen
             if not writing.listed:
-                self._in_doubt.add(calendar.week_of(writing.published))
-            elif writing.story not in counted:
-                counted.add(writing.story)
-                if week := self._week_for(writing):
-                    self._stories[week].append(writing.story)
+                self._in_doubt.add(week)
+            elif not writing.undated_backlog:
+                # A second post of a week that its blog has earned is too late for nothing.
+                late = (writing.blog, week) not in earned
+                copy = (self._week_of_arrival(writing) if late else week, late, week)
+                first[writing.story] = min(copy, first.get(writing.story, copy))
+        for story, (counts_for, late, week) in first.items():
+            if late:
+                self.late[story] = week
+            if counts_for != _NO_WEEK:
+                self._stories[counts_for].append(story)
 
-    def _week_for(self, writing: Writing) -> date | None:
-        if writing.undated_backlog:
-            return None
-        week = self._calendar.week_of(writing.published)
-        missed_at = self._ruling(week).missed_at
-        if missed_at is None or writing.first_seen <= missed_at:
-            return week
+    def _is_late(self, writing: Writing, week: date) -> bool:
+        """Tell whether its feed still lacked the post after this week of the ledger had ended."""
+        if writing.absent_at is None or week < self.first_week:
+            return False
+        return self._calendar.week_of(writing.absent_at) > week
+
+    def _week_of_arrival(self, writing: Writing) -> date:
         fresh = writing.first_seen - writing.published < _STILL_FRESH
-        return self._calendar.week_of(writing.first_seen) if fresh else None
+        return self._calendar.week_of(writing.first_seen) if fresh else _NO_WEEK
 
     def _ruling(self, week: date) -> Ruling:
         return self.member.rulings.get(week) or Ruling()
@@ -100,10 +136,23 @@ class Ledger:
     def week_of_story(self, story: str) -> date | None:
         return next((week for week, stories in self._stories.items() if story in stories), None)
 
+    def arrived_late(self, week: date) -> bool:
+        """Tell whether the week would have been earned, had a post not arrived late."""
+        return not self.stories(week) and week in self.late.values()
+
+    def excuses(self, first: date = date.min, last: date = date.max) -> list[Excuse]:
+        """Return the excuses in force, oldest first, cut to the weeks from `first` to `last`."""
+        found: list[Excuse] = []
+        for week, at in self._excused_at.items():
+            if first <= week <= last:
+                goes_on = found and self._excused_at.get(week - WEEK) == at
+                found.append(Excuse(found.pop().first_week if goes_on else week, week))
+        return found
+
     def state(self, week: date) -> WeekState:
         if self.stories(week):
             return WeekState.POSTED
-        if self._excused.get(week):
+        if week in self._excused_at:
             return WeekState.EXCUSED
         if week >= self.this_week:
             return WeekState.DUE
@@ -136,6 +185,31 @@ class Ledger:
             if since < self._calendar.start(week)
             and not (self.stories(week) or week in self._in_doubt or self._ruling(week).missed_at)
         ]
+
+
+def is_counted(state: PostState, was_counted: bool) -> bool:
+    """Tell whether a post in this state earns its week, for as long as it is not hidden.
+
+    A post keeps its week when its blog is removed. One that was held or filtered gains none.
+    """
+    if state in (PostState.UNLISTED, PostState.HIDDEN):
+        return was_counted
+    return state in (PostState.SHOWN, PostState.DUPLICATE)
+
+
+def covered_until(source: Source, now: datetime) -> datetime | None:
+    """Return when a blog was last read, here or by another copy of the site, if it is trusted.
+
+    A time after `now` comes from a clock that was wrong.
+    """
+    times = () if source.hold else (source.polling.read_at, source.polling.read_elsewhere_at)
+    return max((time for time in times if time and time <= now), default=None)
+
+
+def last_absent(source: Source, published: datetime, now: datetime) -> datetime | None:
+    """Return when a new post's feed last covered its date and yet lacked it, if it ever did."""
+    since, until = source.polling.covered_since, covered_until(source, now)
+    return until if since and until and since < published < until else None
 
 
 def coverage(

@@ -20,6 +20,7 @@ def account_row(name: str, invitation: Invitation | None, today: date) -> models
     """Use up the invitation, and return the row that a new account's password goes into."""
     if invitation and invitation.member:
         row = models.Member.objects.get(id=invitation.member.id)
+        row.reminder_address = ""  # The account's own address takes its place.
         account_tables.forget_addresses(row.id)
         models.Invitation.objects.filter(member=row).delete()
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from feedloom.domain.decisions import POST_TOPICS, Decision, Decisions, Topic, person_subject
-from feedloom.store import accounts, decisions, erasure, markers, models, sources
+from feedloom.store import accounts, decisions, erasure, markers, models, sources, weeks
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
 from feedloom.store.people import members
@@ -50,3 +50,4 @@ def _release_holds(news: Decisions) -> None:
     for source in sources.all_sources() if news else ():
         if not source.hold and news.latest(source.keys, Topic.HELD):
             sources.read_afresh(source)
+            weeks.forget_coverage(source.id)

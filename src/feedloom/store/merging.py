@@ -75,6 +75,9 @@ def merge_people(people: Sequence[Person]) -> Person:
         row.former_keys = sorted({*row.former_keys, other.key, *other.former_keys} - {row.key})
         row.bio = other.bio if row.bio is None else row.bio
         row.standing = other.standing if other.standing is Standing.ADMITTED else row.standing
+        if not (row.email or row.reminder_address):
+            row.reminder_address = other.reminder_address
+            row.reminders &= other.reminders
         erase_people([other.id])
     row.slug, row.joined = earliest.slug, earliest.joined
     row.save()

@@ -18,6 +18,7 @@ from feedloom.store import decisions, events, markers, models, people, sources, 
 from feedloom.store.db import bulk
 from feedloom.store.merging import merge_people, merge_sources, share_posts
 from feedloom.store.moves import merge_into_successor
+from feedloom.store.reminder_addresses import erase_those_of_former_members
 
 
 def carry_out(plan: Plan, site: Site, now: datetime) -> list[Reason]:
@@ -42,6 +43,7 @@ def carry_out(plan: Plan, site: Site, now: datetime) -> list[Reason]:
     notices += _drop(dropped, has_newcomers) if site.has_file else []
     subscriptions.end([source.id for source in dropped], now)
     subscriptions.relist()
+    erase_those_of_former_members(site)
     _apply_policies(site)
     markers.put(markers.SETTINGS_TEXT, site.text)
     markers.put(markers.RECONCILED, site.digest)

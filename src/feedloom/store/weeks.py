@@ -1,7 +1,7 @@
 """What members have written, and what is settled about their weeks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -9,8 +9,10 @@ from feedloom.domain.decisions import Topic, person_subject
 from feedloom.domain.events import EventKind
 from feedloom.domain.ledger import Ruling, Writing
 from feedloom.domain.people import Person
-from feedloom.domain.records import PostState
+from feedloom.domain.records import Post, PostState
 from feedloom.store import decisions, events, models
+from feedloom.store.db import bulk
+from feedloom.store.posts.queries import posts_by_id
 
 
 def misses() -> dict[int, dict[date, datetime]]:
@@ -41,14 +43,36 @@ def rulings(members: Iterable[Person], until: datetime) -> dict[int, dict[date, 
 
 def writings() -> dict[int, list[Writing]]:
     """Return the members' posts that are not hidden, by the member's id."""
+    hidden = models.Post.objects.filter(state=PostState.HIDDEN, ever_listed=True)
+    hidden_stories = set(hidden.exclude(story=None).values_list("story", "source__member"))
     found: dict[int, list[Writing]] = defaultdict(list)
     rows = models.Post.objects.filter(source__member__isnull=False)
-    for member, story, uid, published, first_seen, rank, state in rows.exclude(
+    columns = "source__member source story uid published first_seen rank state counted absent_at"
+    for member, blog, story, uid, published, seen, rank, state, counted, absent_at in rows.exclude(
         state__in=("", PostState.HIDDEN)
-    ).values_list("source__member", "story", "uid", "published", "first_seen", "rank", "state"):
-        listed = state in (PostState.SHOWN, PostState.DUPLICATE)
-        found[member].append(Writing(story or uid, published, first_seen, rank < 0, listed))
+    ).values_list(*columns.split()):
+        # Curation hides a post's copies with it, but not those on a blog that was removed.
+        if state != PostState.UNLISTED or not hidden_stories & {(story, member), (story, None)}:
+            found[member].append(
+                Writing(story or uid, published, seen, rank < 0, counted, absent_at, blog)
+            )
     return found
+
+
+def published_posts(stories: Collection[str]) -> list[Post]:
+    """Return the published copies of these stories, oldest first."""
+    post_ids = {
+        post_id
+        for column in ("story", "uid")
+        for post_id, state in bulk.rows_where(models.Post, column, list(stories), "id, state")
+        if state in (PostState.SHOWN, PostState.DUPLICATE)
+    }
+    return sorted(posts_by_id(list(post_ids)), key=lambda post: (post.rank, post.uid))
+
+
+def forget_coverage(source_id: int) -> None:
+    """Have a source's coverage start anew, as a held feed said nothing of what its owner wrote."""
+    models.Source.objects.filter(id=source_id).update(covered_since=None)
 
 
 def members_with_pending_posts() -> set[int | None]:

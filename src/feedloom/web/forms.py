@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
 from typing import Any
 
 from django import forms
@@ -77,14 +76,3 @@ class TagsForm(forms.Form):
 
 class RejectionForm(forms.Form):
     note = LineField(max_length=500, required=False)
-
-
-class ExcuseForm(forms.Form):
-    first = forms.DateField(label="From", widget=forms.DateInput({"type": "date"}))
-    last = forms.DateField(label="To", widget=forms.DateInput({"type": "date"}))
-
-    def clean(self) -> None:
-        if any(not 1970 < day.year < 9999 for day in self.cleaned_data.values()):
-            raise forms.ValidationError("That is not a believable date.")
-        if self.cleaned_data.get("first", date.min) > self.cleaned_data.get("last", date.max):
-            raise forms.ValidationError("The last day must not come before the first.")

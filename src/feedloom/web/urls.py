@@ -14,9 +14,10 @@ from feedloom.web.views import (
     posts,
     queue,
     removals,
+    weeks,
 )
 
-VIEWS = (member, blogs, posts, post_lists, queue, people, invitations, removals, entrance)
+VIEWS = (member, blogs, posts, post_lists, queue, people, weeks, invitations, removals, entrance)
 
 own_patterns = [
     *(one for views in VIEWS for one in views.urlpatterns),

@@ -1,6 +1,6 @@
 """Reads the state of a format 1 archive, which had flags where there are now decisions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
@@ -43,10 +43,29 @@ def upgraded(
         for source in roster.sources
         if source.submitted and source.decided_at
     )
-    sources = (replace(one, subscribed=one.listed or one.submitted) for one in roster.sources)
+    settled = misses_by_source(replace(roster, members=tuple(members)))
+    sources = (
+        replace(
+            one,
+            subscribed=one.listed or one.submitted,
+            covered_until=max(settled[one.key], default=None) if one.listed else None,
+        )
+        for one in roster.sources
+    )
     return Roster(tuple(sources), tuple(members), tuple(decisions))
 
 
-def upgraded_post(post: ArchivedPost) -> ArchivedPost:
-    """Set `built_at`, since format 1 favoured the copy seen first as we do the one built first."""
-    return replace(post, built_at=post.built_at or post.first_seen)
+def misses_by_source(roster: Roster) -> dict[str, list[datetime]]:
+    """Return when each source's owner had a miss settled, which is when the feed was read."""
+    times = {member.name: list(member.missed.values()) for member in roster.members}
+    return {source.key: times.get(source.member, []) for source in roster.sources}
+
+
+def upgraded_post(post: ArchivedPost, misses: Sequence[datetime]) -> ArchivedPost:
+    """Fill in what format 1 left unsaid.
+
+    It favoured the copy seen first as we do the one built first, and archived what was published.
+    """
+    lacking = (at for at in misses if post.published < at < post.first_seen and not post.backlog)
+    built_at = post.built_at or post.first_seen
+    return replace(post, built_at=built_at, counted=True, absent_at=max(lacking, default=None))

@@ -103,6 +103,7 @@ class State:
         # A run that was killed may have erased some, and said so only in the roster.
         is_finished = head.roster == content_digest(self._roster_file.read_bytes())
         keys = {source.key for source in self._stored_roster().sources}
+        misses = format1.misses_by_source(self.roster()) if head.format == 1 else {}
         on_disk = self._days_on_disk()
         seen: set[str] = set()
         for day in sorted(on_disk | head.days.keys()):
@@ -115,7 +116,10 @@ class State:
                 if names & seen or post.source not in keys or not is_slug(post.slug):
                     raise damaged(self._day_file(day), f"{post.slug!r} does not fit with the rest")
                 seen |= names
-                posts.append(format1.upgraded_post(post) if head.format == 1 else post)
+                if head.format == 1:
+                    posts.append(format1.upgraded_post(post, misses[post.source]))
+                else:
+                    posts.append(post)
                 if len(posts) == _POSTS_AT_ONCE:
                     yield posts
                     posts = []

@@ -21,6 +21,8 @@ class WeekView(NamedTuple):
     members: int
     wrote: list[MemberView]
     missed: list[MemberView]
+    late: list[MemberView]  # A post of theirs is dated in this week, but came too late for it.
+    carried: list[MemberView]  # A post of theirs counts for this week because it came late.
 
 
 class Community:
@@ -48,6 +50,8 @@ class Community:
             members=len(joined),
             wrote=[member for member, one in joined if one.stories(week)],
             missed=[member for member, one in joined if self._told(one, week) == WeekState.MISSED],
+            late=[member for member, one in joined if one.arrived_late(week)],
+            carried=[member for member, one in joined if one.late.keys() & one.stories(week)],
         )
 
     def _week_pages(self) -> Iterator[Page]:
@@ -75,7 +79,7 @@ class Community:
         sources: dict[int | None, list[int]] = {}
         for number, source in self._catalogue.sources.items():
             sources.setdefault(source.member_id, []).append(number)
-        rows = []
+        rows, streaks = [], {}
         for ledger in sorted(self._catalogue.ledgers, key=lambda ledger: not ledger.active):
             member, own = self._views.members[ledger.member.id], sources.get(ledger.member.id, [])
             refs = (ref for number in own for ref in self._lists.by_blog[number])
@@ -83,12 +87,25 @@ class Community:
             first = max(ledger.first_week, ledger.this_week - (_WEEKS_ON_A_PAGE - 1) * WEEK)
             weeks = [(w, self._told(ledger, w)) for w in weeks_between(first, ledger.this_week)]
             blogs = [self._views.blogs[number] for number in own]
-            values = {"title": member.name, "member": member, "weeks": weeks, "blogs": blogs}
+            values: dict[str, object] = {
+                "title": member.name,
+                "member": member,
+                "weeks": weeks,
+                "blogs": blogs,
+            }
+            streak = streaks[member.path] = self._streak(ledger)
+            values |= {"streak": streak, "late": [w for w, _ in weeks if ledger.arrived_late(w)]}
             folder = f"members/{ledger.member.slug}"
             yield from section(folder, "member.html", values, posts)
             yield feed_of(folder, member.name, posts)
             rows.append((member, ledger.active, weeks[-_WEEKS_IN_A_LIST:]))
-        yield from directory("members", "members.html", rows)
+        for page in directory("members", "members.html", rows):
+            yield page._replace(values={**page.values, "streaks": streaks})
+
+    def _streak(self, ledger: Ledger) -> int | None:
+        """Return the public streak. One of 0 would tell of a miss, so it is told only by choice."""
+        streak = ledger.streak(ledger.this_week)
+        return streak if streak or self._name_missed else None
 
     def _told(self, ledger: Ledger, week: date) -> str:
         """Return a week's public state. Unless misses may be named, only "posted" is told."""

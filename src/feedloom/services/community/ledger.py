@@ -6,20 +6,16 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from feedloom.config.site import Site
-from feedloom.domain.decisions import Role, Topic, week_subject
-from feedloom.domain.errors import FeedloomError, UsageError
+from feedloom.domain.errors import FeedloomError
 from feedloom.domain.ledger import Ledger, Member, Ruling
 from feedloom.domain.people import Person, member_key
-from feedloom.domain.records import Polling
-from feedloom.domain.weeks import WEEK, weeks_between
-from feedloom.services.decisions import decide
-from feedloom.store import decisions, weeks
+from feedloom.domain.records import Polling, Post
+from feedloom.domain.weeks import WEEK
+from feedloom.store import weeks
 from feedloom.store.db.transactions import writing
 from feedloom.store.people import current_members
 from feedloom.store.sources import all_sources
 from feedloom.store.submissions import submissions
-
-_LONGEST_EXCUSE_WEEKS = 520
 
 
 def ledgers(site: Site) -> list[Ledger]:
@@ -32,8 +28,19 @@ def ledger_of(site: Site, member_id: int | None) -> Ledger | None:
     return found[0] if found else None
 
 
+def posts_of_week(everyone: Sequence[Ledger], week: date) -> dict[int, list[Post]]:
+    """Return the published posts that count for a week, by the member's id, and each story once."""
+    wanted = {(ledger.member.id, story) for ledger in everyone for story in ledger.stories(week)}
+    found: dict[int, list[Post]] = defaultdict(list)
+    for post in weeks.published_posts({story for _, story in wanted}):
+        if (key := (post.source.member_id or 0, post.story_id)) in wanted:
+            wanted.remove(key)
+            found[key[0]].append(post)
+    return found
+
+
 def settle_weeks(site: Site) -> None:
-    """Record the misses that the feeds now show, before a late post can arrive."""
+    """Record the misses that the feeds now show, so that they outlast the feeds."""
     from_a_wrong_clock = datetime.now(UTC) + WEEK
     if _survey(site, current_members(site))[1] or weeks.has_misses_after(from_a_wrong_clock):
         with writing():
@@ -87,15 +94,3 @@ def find_member(site: Site, name: str) -> Person:
     if member := known.get(member_key(name)):
         return member
     raise FeedloomError(f"there is no member {name}; `feedloom members` lists them")
-
-
-def excuse(site: Site, name: str, first: date, last: date, excused: bool) -> tuple[str, list[date]]:
-    """Record or undo an excuse. Return the member's name, and the weeks that hold these days."""
-    member = find_member(site, name)
-    calendar = site.settings.calendar
-    span = list(weeks_between(calendar.week_of_day(first), calendar.week_of_day(last)))
-    if last < first or len(span) > _LONGEST_EXCUSE_WEEKS:
-        raise UsageError("the last day must come after the first, and within ten years of it")
-    subjects = (week_subject(member.slug, week) for week in span)
-    decide(site, [decisions.new(Topic.EXCUSED, [one], excused, Role.ORGANISER) for one in subjects])
-    return member.name, span

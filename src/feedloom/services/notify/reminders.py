@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from datetime import datetime
+from urllib.parse import quote
 
 from django.core.signing import BadSignature, Signer
 
@@ -22,9 +23,7 @@ from feedloom.store.people import members
 from feedloom.store.sources import all_sources
 
 _CHECK_SECONDS = 600
-_FAILING_NOTE = (
-    "We cannot read one of your blogs just now, so we may have missed a post. Your page says why."
-)
+_FAILING_NOTE = "We cannot read one of your blogs just now, so we may have missed a post."
 
 
 def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
@@ -34,7 +33,8 @@ def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
     mail_server(site.environment.email_url)
     if not site.settings.url:
         raise FeedloomError("a reminder needs a link to unsubscribe; set `url` in feedloom.toml")
-    addresses = confirmed_addresses()
+    given = {person.id: person.reminder_address for person in members() if person.reminder_address}
+    addresses = given | confirmed_addresses()
     willing = {person.id for person in members() if person.reminders}
     failing = {s.member_id for s in all_sources() if s.listed and (s.error or s.hold)}
     for ledger in ledgers(site):
@@ -48,7 +48,8 @@ def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
         elif dry_run and not accounts.is_reminded(member.id, week):
             yield member.name, ""
         elif not dry_run and accounts.reserve_reminder(member.id, week):
-            yield member.name, _send(site, ledger, addresses[member.id], member.id in failing)
+            address, has_account = addresses[member.id], member.id not in given
+            yield member.name, _send(site, ledger, address, has_account, member.id in failing)
         else:
             yield member.name, "reminded already this week"
 
@@ -85,16 +86,17 @@ def _signer(site: Site) -> Signer:
     return Signer(key=secret_key(site), fallback_keys=[], salt="reminders", sep=".")
 
 
-def _send(site: Site, ledger: Ledger, address: str, failing: bool) -> str:
+def _send(site: Site, ledger: Ledger, address: str, has_account: bool, failing: bool) -> str:
     home = f"{site.settings.url}accounts/"
+    public_page = f"{site.settings.url}members/{quote(ledger.member.slug)}/"
     stop = f"{home}unsubscribe/{_signer(site).sign(str(ledger.member.id))}/"
     end, streak = last_day(ledger.this_week), ledger.streak(ledger.this_week)
     paragraphs = [
         f"Hello {ledger.member.name},",
         f"We have seen no post from you yet this week, which ends on {end:%A} {end.day} {end:%B}."
         + f" Your streak stands at {counted(streak, 'week')}." * bool(streak),
-        *[_FAILING_NOTE] * failing,
-        f"Your page: {home}",
+        *[_FAILING_NOTE + " Your page says why." * has_account] * failing,
+        f"Your page: {home if has_account else public_page}",
         f"To get no more reminders: {stop}\n",
     ]
     headers = {

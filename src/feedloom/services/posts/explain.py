@@ -111,9 +111,12 @@ def _week(site: Site, post: Post) -> list[str]:
     if not (post.source.member and (ledger := ledger_of(site, post.source.member_id))):
         return []
     week = ledger.week_of_story(post.story_id)
-    return [
+    counts = (
         f"For {ledger.member.name} it counts for {f'the week of {week}' if week else 'no week'}."
-    ]
+    )
+    if own_week := ledger.late.get(post.story_id):
+        return [f"It arrived late: its feed still lacked it after the week of {own_week}.", counts]
+    return [counts]
 
 
 def _likely_source(site: Site, link: str) -> Health | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import fields, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from sys import intern
 
 from django.db.models import F
@@ -18,9 +18,11 @@ from feedloom.domain.archived import (
 )
 from feedloom.domain.decisions import Decision
 from feedloom.domain.digests import digest
+from feedloom.domain.ledger import covered_until
 from feedloom.domain.people import Standing
 from feedloom.domain.records import Enclosure, PostState, Source
 from feedloom.domain.secrets import is_private, redact
+from feedloom.domain.weeks import Calendar
 from feedloom.store import decisions, markers, models, people, subscriptions, weeks
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
@@ -37,8 +39,8 @@ COLUMN_FIELDS = tuple(
 def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Roster]:
     """Return the versions of the posts that belong in the archive, and its roster.
 
-    Those are the `published` posts, all that were archived before, and the hidden posts of listed
-    sources.
+    Those are the `published` posts, all that were archived before, the hidden posts of listed
+    sources, and the posts by which a member earned a week on a blog that is now removed.
     """
     sources = sources_by_id()
     rows = (
@@ -46,13 +48,15 @@ def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Rost
         .exclude(held=True)
         .values_list(
             *("id", "uid", "source", "archived", "state", "published", "built_at", "revision"),
-            *("slug", "rank", "story", "page_tried", "abridged"),
+            *("slug", "rank", "story", "page_tried", "abridged", "counted", "absent_at"),
         )
     )
     versions, in_use = [], set()
+    earning = _earning_unlisted(site)
     for post_id, uid, source, archived, state, date, built, revision, *rest in bulk.raw_rows(rows):
         hidden = state == PostState.HIDDEN
-        if archived or post_id in published or (hidden and sources[source].listed):
+        wanted = post_id in published or post_id in earning
+        if archived or wanted or (hidden and sources[source].listed):
             frozen = not sources[source].listed and post_id not in published
             text = "hidden" if hidden else "frozen" if frozen else revision
             stamp = digest(sources[source].key, text, built is None, *rest)
@@ -66,10 +70,20 @@ def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Rost
     ]
     changed_at = dict(subscriptions.listings().values_list("source", "changed_at"))
     return versions, Roster(
-        sources=tuple(_archived_source(source, changed_at.get(source.id)) for source in kept),
+        sources=tuple(
+            _archived_source(source, changed_at.get(source.id), site.settings.calendar)
+            for source in kept
+        ),
         members=_archived_members(site, {source.member_id for source in kept}),
         decisions=public_decisions(),
     )
+
+
+def _earning_unlisted(site: Site) -> set[int]:
+    """Return the posts that count for a member, but whose blog was removed before any build."""
+    rows = models.Post.objects.filter(state=PostState.UNLISTED, counted=True, archived=False)
+    members = {person.id for person in people.current_members(site)}
+    return {post for post, owner in rows.values_list("id", "source__member") if owner in members}
 
 
 def public_decisions() -> tuple[Decision, ...]:
@@ -81,7 +95,10 @@ def public_decisions() -> tuple[Decision, ...]:
     return tuple(replace(d, reason=None) for d in made if d.subject not in private)
 
 
-def _archived_source(source: Source, changed_at: datetime | None) -> ArchivedSource:
+def _archived_source(
+    source: Source, changed_at: datetime | None, calendar: Calendar
+) -> ArchivedSource:
+    until = covered_until(source, datetime.now(UTC)) if source.listed and source.member else None
     polling = source.polling
     # Where a private feed redirects to may be a secret that nothing marks as one.
     needs_secret = is_private(source.url) or is_private(polling.fetch_url)
@@ -97,6 +114,8 @@ def _archived_source(source: Source, changed_at: datetime | None) -> ArchivedSou
         blog=source.blog,
         first_read_at=polling.first_read_at,
         covered_since=polling.covered_since,
+        # The exact time would make a commit of every poll.
+        covered_until=until and calendar.start(calendar.week_of(until)).astimezone(UTC),
         slug=source.slug,
         subscribed=source.in_settings or source.submitted,
         submitted=source.submitted,

@@ -27,7 +27,10 @@ from feedloom.store.posts.writer import insert_posts
 from feedloom.store.sources import forget_validators
 
 _NO_CONTENT = Content("", "(hidden post)", "", (), "", "", (), "", False, False, "")
-_FIXED = ("uid", "slug", "published", "first_seen", "dated", "backlog", "rank", "archived", "held")
+_FIXED = (
+    *("uid", "slug", "published", "first_seen", "dated", "backlog", "rank", "absent_at"),
+    *("archived", "held"),
+)
 
 Batches = Callable[[], Iterable[Sequence[ArchivedPost]]]
 
@@ -132,11 +135,11 @@ def _row(post: ArchivedPost, sources: Mapping[str, int]) -> tuple[dict[str, Any]
 
 
 def _merge(posts: Mapping[int, ArchivedPost], sources: Mapping[str, int]) -> None:
-    names = (*_FIXED, "id", "story", "built_at", "revision", "updated")
+    names = (*_FIXED, "id", "story", "built_at", "counted", "revision", "updated")
     for ours in models.Post.objects.filter(id__in=list(posts)).values(*names):
         theirs, text = _row(posts[ours["id"]], sources)
         changes = {name: theirs[name] for name in _FIXED}
-        changes |= {name: theirs[name] for name in ("story", "built_at") if theirs[name]}
+        changes |= {name: theirs[name] for name in ("story", "built_at", "counted") if theirs[name]}
         differs = theirs["revision"] not in ("", ours["revision"])
         if differs and ours["revision"] and _seen(ours) >= _seen(theirs):
             # `first_seen` is about to be replaced, so `updated` must keep this time.

@@ -98,6 +98,7 @@ def _update_source(row: models.Source, source: ArchivedSource) -> None:
     row.former_keys = sorted({*row.former_keys, *source.former_keys, source.key} - {row.key})
     if row.read_at is None:
         row.covered_since = source.covered_since
+    row.read_elsewhere_at = source.covered_until if row.key == source.key else None
     row.first_read_at = source.first_read_at or row.first_read_at
     if source.slug and source.slug != row.slug:  # A slug that only this database knew gives way.
         models.Source.objects.filter(slug=source.slug).update(slug="")

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from feedloom.domain.events import EventKind
+from feedloom.domain.ledger import is_counted
 from feedloom.domain.links import link_key
 from feedloom.domain.records import Keys, PostState
 from feedloom.domain.slugs import free_slug
@@ -22,7 +23,7 @@ _Row = namedtuple(
     "_Row",
     "id source title guid_key link_key title_key date_key text_key canonical_url words teaser "
     "excerpt published dated first_seen built_at title_hash stem_hash digest url author tags "
-    "revision uid slug story state added_tags held ever_listed",
+    "revision uid slug story state added_tags held ever_listed counted",
 )
 _PUBLISHED = (PostState.SHOWN, PostState.DUPLICATE)
 
@@ -46,6 +47,7 @@ class Case:
     story: str | None
     stored_state: str
     stored_tags: tuple[str, ...]
+    was_counted: bool
     added_tags: tuple[str, ...] = ()
     apart: bool = False
     collections: tuple[str, ...] = ()
@@ -113,6 +115,7 @@ def save_verdicts(judged: Sequence[tuple[Case, Verdict]], settled: set[int]) -> 
             "reason": verdict.reason,
             "collections": case.collections,
             "ever_listed": case.copy.ever_listed,
+            "counted": is_counted(verdict.state, case.was_counted),
         }
         for case, verdict in judged
     ]
@@ -190,6 +193,7 @@ def _cases(query: QuerySet[models.Post]) -> list[Case]:
             slug=row.slug,
             story=row.story,
             stored_state=row.state,
+            was_counted=bool(row.counted),
             stored_tags=bulk.texts_in(row.added_tags),
         )
         for row in rows

@@ -9,6 +9,7 @@ from django.db.models import Q
 from feedloom.domain.identity import identify
 from feedloom.domain.records import Blog, Item, PostState, Source
 from feedloom.store import models
+from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
 from feedloom.store.posts.queries import known_posts
 from feedloom.store.posts.writer import PostWriter, complete_texts
@@ -44,7 +45,10 @@ def store_history(
         writer.flush()
         texts = {post.id: by_keys[keys] for keys, post in matches.items() if post}
         filled = 0 if current.hold else complete_texts(texts, now)
-        if resume_at is not None:
+        if resume_at is None:
+            # An import repairs a miss, whether or not the feed brought the same post first.
+            bulk.update(models.Post, [{"id": post_id, "absent_at": None} for post_id in texts])
+        else:
             models.Source.objects.filter(id=source.id).update(backfill_url=resume_at)
     return Gains(len(new), filled, len(items) - len(new) - filled)
 

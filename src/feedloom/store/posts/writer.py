@@ -11,6 +11,7 @@ from feedloom.domain.dating import believable_until, date_post
 from feedloom.domain.edits import Stored, edited, replaces, revision, turns_to_summaries
 from feedloom.domain.events import EventKind
 from feedloom.domain.identity import Known
+from feedloom.domain.ledger import last_absent
 from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Enclosure, Item, Source
 from feedloom.domain.stories import title_keys
@@ -55,6 +56,7 @@ class PostWriter:
             "dated": dating.dated,
             "backlog": backlog,
             "rank": dating.rank,
+            "absent_at": None if backlog else last_absent(source, dating.published, now),
             "held": source.hold is not None,
         }
         self._new.append((row, _text(item)))

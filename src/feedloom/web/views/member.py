@@ -8,9 +8,7 @@ from django.urls import path
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
-from feedloom.domain.ledger import Ledger
 from feedloom.domain.people import Person
-from feedloom.domain.weeks import WEEK, last_day, weeks_between
 from feedloom.services.community import accounts, departures, moderation
 from feedloom.services.community.ledger import ledger_of
 from feedloom.services.community.submissions import submissions_of
@@ -18,8 +16,8 @@ from feedloom.services.posts.finding import latest_of
 from feedloom.services.sources.lookup import list_sources
 from feedloom.web.forms import ProfileForm, sentence
 from feedloom.web.views.access import for_accounts
+from feedloom.web.views.weeks import week_values
 
-_WEEKS_SHOWN = 26
 _POSTS_SHOWN = 5
 
 
@@ -40,18 +38,7 @@ def overview(site: Site, who: Person) -> dict[str, object]:
         "blogs": [one for one in sources if one.source.member_id == who.id and one.source.listed],
         "submissions": submissions_of(who),
         "posts": latest_of(who.id, _POSTS_SHOWN),
-    } | (_weeks(ledger) if ledger else {})
-
-
-def _weeks(ledger: Ledger) -> dict[str, object]:
-    now = ledger.this_week
-    weeks = weeks_between(max(ledger.first_week, now - (_WEEKS_SHOWN - 1) * WEEK), now)
-    return {
-        "weeks": [(week, ledger.state(week).value) for week in weeks],
-        "this_week": ledger.state(now).value,
-        "last_day": last_day(now),
-        "streak": ledger.streak(now),
-    }
+    } | (week_values(ledger) if ledger else {})
 
 
 @for_accounts

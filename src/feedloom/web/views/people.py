@@ -4,18 +4,15 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import path
 
 from feedloom.config.site import Site
 from feedloom.domain.people import Person
 from feedloom.domain.text import one_line
-from feedloom.domain.weeks import last_day
 from feedloom.services.community import accounts
 from feedloom.services.community.directory import find_people
-from feedloom.services.community.ledger import excuse
 from feedloom.services.community.permissions import may_replace_password
-from feedloom.web.forms import ExcuseForm
 from feedloom.web.views.access import for_organisers, found, next_page
 from feedloom.web.views.invitations import InvitationForm, invitation_values, invite
 from feedloom.web.views.member import overview
@@ -67,20 +64,9 @@ def _address(request: HttpRequest, text: str, group: str) -> str:
 @for_organisers
 def person(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
     other = found(filter(None, [accounts.person(number)]))
-    action = request.POST.get("action")
-    form = ExcuseForm(request.POST if action in ("excuse", "unexcuse") else None)
-    if action == "invite" and may_replace_password(who, other):
+    if request.POST.get("action") == "invite" and may_replace_password(who, other):
         return invite(request, site, other)
-    if form.is_valid():
-        _, weeks = excuse(site, other.name, **form.cleaned_data, excused=action == "excuse")
-        told = "Excused" if action == "excuse" else "No longer excused"
-        messages.success(request, f"{told} from {weeks[0]} to {last_day(weeks[-1])}.")
-        return redirect(request.get_full_path())
-    values = {
-        "form": form,
-        "back": next_page(request, "people"),
-        **invitation_values(request, other),
-    }
+    values = {"back": next_page(request, "people"), **invitation_values(request, other)}
     return render(request, "feedloom/person.html", overview(site, other) | values)
 
 

@@ -41,6 +41,7 @@ def post(request: HttpRequest, site: Site, who: Person, name: str) -> HttpRespon
         "copies": [copy for copy in copies if copy.uid != post.uid],
         "in_ledger": bool(ledger),
         "week": ledger and ledger.week_of_story(post.story_id),
+        "late_for": ledger and ledger.late.get(post.story_id),
     }
     return render(request, "feedloom/post.html", values)
 
