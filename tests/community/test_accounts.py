@@ -52,7 +52,9 @@ def test_nobody_can_claim_a_members_name_or_blog(site, host):
     # A name that an applicant chose is not theirs when the organiser gives it to someone.
     site.run("add", host.serve("/bo", blog_of("Bo", "By the real Bo")), "--member", "Bo")
     assert "real Bo" not in eve.get("accounts/").text
-    assert not eve.submit(host.serve("/eve", blog_of("Eve", "Spam"))).errors
+    page = eve.submit(host.serve("/eve", blog_of("Eve", "Spam")))
+    assert "is submitted" in page.text
+    assert "choose another name" in page.errors
     assert "member called Bo" in site.run("approve", "Bo", status=1).stderr
 
     ada = server.join("Ada", "--member", "ada löv")

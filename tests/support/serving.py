@@ -1,5 +1,6 @@
 """`feedloom serve`, people who visit it, and a real SMTP server for its mail."""
 
+import asyncio
 import email
 import email.policy
 import re
@@ -112,11 +113,22 @@ class Visitor:
 
 
 class Mail:
-    def __init__(self):
+    """Set `refusal` to an SMTP reply to refuse every recipient, or `hangs` to answer none."""
+
+    def __init__(self, hostname="127.0.0.1", **options):
         self.messages = []
-        self._server = Controller(self, hostname="127.0.0.1", port=free_port())
+        self.refusal, self.hangs = "", False
+        self.port = free_port()
+        self._server = Controller(self, hostname=hostname, port=self.port, **options)
         self._server.start()
-        self.url = f"smtp://127.0.0.1:{self._server.port}"
+        self.url = f"smtp://{hostname}:{self.port}"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        while self.hangs:
+            await asyncio.sleep(0.05)
+        if not self.refusal:
+            envelope.rcpt_tos.append(address)
+        return self.refusal or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         content = envelope.content.replace(b"\r\n", b"\n")

@@ -49,6 +49,8 @@ class Invitation:
     token: str
     member: Person | None
     organiser: bool
+    claimant_id: int | None  # They followed it, and have not confirmed their address yet.
+    replaces_password: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,18 +17,43 @@ from feedloom.store.people import as_person, rename
 
 
 def account_row(name: str, invitation: Invitation | None, today: date) -> models.Member:
-    """Use up the invitation, and return the row that a new account's password goes into."""
+    """Return the row that a new account's password goes into, and drop the account it replaces."""
     if invitation and invitation.member:
         row = models.Member.objects.get(id=invitation.member.id)
         row.reminder_address = ""  # The account's own address takes its place.
+        row.mail_trouble = None
         account_tables.forget_addresses(row.id)
-        models.Invitation.objects.filter(member=row).delete()
+        others = models.Invitation.objects.exclude(digest=_digest(invitation.token))
+        others.filter(Q(member=row) | Q(claimant=row)).delete()
     else:
+        if invitation and invitation.claimant_id:
+            discard_unconfirmed(invitation.claimant_id)
         row = models.Member(name=name, joined=today, standing=Standing.APPLICANT)
     if invitation:
-        models.Invitation.objects.filter(digest=_digest(invitation.token)).delete()
         row.organiser |= invitation.organiser
     return row
+
+
+def claim_invitation(token: str, person_id: int) -> None:
+    models.Invitation.objects.filter(digest=_digest(token)).update(claimant=person_id)
+
+
+def use_up_invitation(person_id: int) -> None:
+    claimed = models.Invitation.objects.filter(claimant=person_id)
+    if claimed.exists():  # Most sign-ins need not wait for the write lock.
+        with writing():
+            claimed.delete()
+
+
+def discard_unconfirmed(person_id: int) -> None:
+    """Delete an applicant who has neither confirmed their address nor ever signed in."""
+    with writing():
+        unused = models.Member.objects.filter(
+            id=person_id, standing=Standing.APPLICANT, last_login=None
+        )
+        if unused.exists() and person_id not in account_tables.confirmed_addresses():
+            account_tables.forget_addresses(person_id)
+            unused.delete()
 
 
 def edit_profile(who: Person, name: str, bio: str, reminders: bool) -> None:
@@ -42,7 +67,7 @@ def close(who: Person) -> None:
     """Take away their account and their admission. Their name stays with their posts."""
     account_tables.forget_addresses(who.id)
     set_mail_trouble(who.id, None)
-    models.Invitation.objects.filter(member=who.id).delete()
+    models.Invitation.objects.filter(Q(member=who.id) | Q(claimant=who.id)).delete()
     models.Submission.objects.filter(member=who.id).delete()
     models.Member.objects.filter(id=who.id).update(
         standing=Standing.NAMED, email="", password=make_password(None), organiser=False
@@ -93,7 +118,12 @@ def invitation(token: str) -> Invitation | None:
     valid = models.Invitation.objects.filter(digest=_digest(token), until__gt=datetime.now(UTC))
     if (row := valid.first()) is None:
         return None
-    return Invitation(token, as_person(row.member) if row.member else None, row.organiser)
+    member = row.member
+    # A first attempt at joining, under a mistyped address, leaves no password worth replacing.
+    has_account = bool(member and member.email and (member.last_login or not row.claimant_id))
+    return Invitation(
+        token, as_person(member) if member else None, row.organiser, row.claimant_id, has_account
+    )
 
 
 def _digest(token: str) -> str:

@@ -38,6 +38,8 @@ class Invitation(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, null=True)
     organiser = models.BooleanField()
     until = models.DateTimeField()
+    # This account was made with it, and has not confirmed its address yet.
+    claimant = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     note = models.TextField(default="")  # The organiser may say whom it is for.
 
 

@@ -1,18 +1,27 @@
 """What django-allauth asks of a site."""
 
-import logging
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import context
-from django.contrib import messages
 from django.http import HttpRequest
 
-from feedloom.domain.text import one_line
+from feedloom.services.community import accounts
+from feedloom.services.notify import mail
+from feedloom.web import letters
+from feedloom.web.letters import Letter, Purpose
 from feedloom.web.middleware import current_site
-from feedloom.web.settings import MAIL_IS_ON
 from feedloom.web.signup import invitation_of
+
+# Joining with an address that has an account must look like any other joining.
+_PURPOSES = {
+    "account/email/email_confirmation_signup": Purpose.JOIN,
+    "account/email/account_already_exists": Purpose.JOIN,
+    "account/email/email_confirmation": Purpose.CONFIRM,
+    "account/email/password_reset_key": Purpose.RESET,
+}
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -22,16 +31,24 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         return super().save_user(request, form.account_row(), form, commit)
 
+    def confirm_email(self, request: HttpRequest, email_address: Any) -> bool:
+        if confirmed := bool(super().confirm_email(request, email_address)):
+            accounts.use_up_invitation(email_address.user_id)
+        return confirmed
+
+    def login(self, request: HttpRequest, user: Any) -> None:
+        accounts.use_up_invitation(user.pk)
+        super().login(request, user)
+
     def format_email_subject(self, subject: str) -> str:
-        return f"[{one_line(current_site().settings.title)}] {subject}"
+        return subject  # The mail service puts the site's title before it.
 
     def send_mail(self, template_prefix: str, email: str, values: dict[str, Any]) -> None:
-        request = context.request
-        here = SimpleNamespace(name=current_site().settings.title, domain=request.get_host())
-        try:
-            if MAIL_IS_ON:
-                super().send_mail(template_prefix, email, values | {"current_site": here})
-                return
-        except OSError as error:
-            logging.getLogger("django").error("Mail could not be sent: %s", error)
-        messages.error(request, "This site cannot send mail just now. Ask an organiser.")
+        request, site = context.request, current_site()
+        here = SimpleNamespace(name=site.settings.title, domain=request.get_host())
+        text = self.render_mail(
+            template_prefix, email, values | {"email": email, "current_site": here}
+        )
+        person_id = values["user"].pk if "user" in values else None
+        send = partial(mail.send, site, person_id, email, text.subject, text.body)
+        letters.attempt(request, Letter(_PURPOSES[template_prefix], email, person_id), send)

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from feedloom.config.django_settings import *  # noqa: F403
-from feedloom.config.mail import TIMEOUT_SECONDS, mail_server, sender_of
+from feedloom.config.mail import mail_server
 from feedloom.config.secret_key import secret_key
 from feedloom.config.site import load_site
 
@@ -80,11 +80,7 @@ CACHES = {
 
 MAIL_IS_ON = bool(SITE.environment.email_url)
 if MAIL_IS_ON:
-    _mail = mail_server(SITE.environment.email_url)
-    EMAIL_HOST, EMAIL_PORT, EMAIL_TIMEOUT = _mail.host, _mail.port, TIMEOUT_SECONDS
-    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
-    EMAIL_USE_SSL, EMAIL_USE_TLS = _mail.ssl, _mail.starttls
-    DEFAULT_FROM_EMAIL = sender_of(_mail, SITE.settings)
+    mail_server(SITE.environment.email_url)  # A wrong address must stop the server at its start.
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -104,4 +100,11 @@ ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
-ACCOUNT_RATE_LIMITS = {"look_up": "20/10m/user", "signup": "10/m/ip,100/d/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "look_up": "20/10m/user",
+    "signup": "10/m/ip,100/d/ip",
+    # allauth's own limit counts mails that failed, so `web.letters` keeps these two instead.
+    "confirm_email": None,
+    "mail_sent": "5/10m/key",
+    "mail_tried": "20/m/ip",
+}

@@ -5,9 +5,11 @@ from django.views.decorators.gzip import gzip_page
 from django.views.generic import TemplateView
 
 from feedloom.web.views import (
+    address,
     blogs,
     entrance,
     invitations,
+    mailed_links,
     member,
     people,
     post_lists,
@@ -17,7 +19,20 @@ from feedloom.web.views import (
     weeks,
 )
 
-VIEWS = (member, blogs, posts, post_lists, queue, people, weeks, invitations, removals, entrance)
+VIEWS = (
+    member,
+    blogs,
+    posts,
+    post_lists,
+    queue,
+    people,
+    weeks,
+    invitations,
+    removals,
+    entrance,
+    address,
+    mailed_links,
+)
 
 own_patterns = [
     *(one for views in VIEWS for one in views.urlpatterns),

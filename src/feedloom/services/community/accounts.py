@@ -18,6 +18,7 @@ from feedloom.publish.markdown.flavors import FLAVORS
 from feedloom.services.community.ledger import find_member, ledger_of
 from feedloom.store import accounts as stored
 from feedloom.store import people
+from feedloom.store.db.account_tables import confirmed_addresses
 from feedloom.store.db.transactions import writing
 from feedloom.store.posts.queries import posts_by, with_html
 from feedloom.store.sources import all_sources
@@ -70,24 +71,78 @@ def account_row(site: Site, name: str, invited: Invitation | None) -> object:
     return stored.account_row(name, invited, datetime.now(site.settings.zone).date())
 
 
+def claim_invitation(invited: Invitation | None, person_id: int) -> None:
+    """Tie an invitation to its account. It stays open meanwhile, since the address may be wrong."""
+    if invited:
+        stored.claim_invitation(invited.token, person_id)
+
+
+def use_up_invitation(person_id: int) -> None:
+    """Close the invitation of someone who has confirmed their address, or signed in."""
+    stored.use_up_invitation(person_id)
+
+
+def discard_unconfirmed(person_id: int | None) -> None:
+    if person_id:
+        stored.discard_unconfirmed(person_id)
+
+
+@contextmanager
+def changing_address(who: Person) -> Iterator[None]:
+    """Hold the transaction in which an address changes, and forget the old one's trouble."""
+    with writing():
+        yield
+        stored.set_mail_trouble(who.id, None)
+
+
 def check_name(name: str, who: Person | None = None) -> None:
     """Refuse a name that looks like a member's, even a former one's, whose posts may return."""
     if not lookalike_key(name):
         raise FeedloomError("a name needs a letter or a digit")
-    for other in people.everyone():
-        holds_it = other.standing is not Standing.APPLICANT and not (who and other.id == who.id)
-        if holds_it and lookalike_key(other.name) == lookalike_key(name):
-            raise FeedloomError(f"there is a member called {other.name} already")
+    for other in _namesakes(name, who):
+        if other.standing is not Standing.APPLICANT:
+            is_theirs = who is not None and who.name == name
+            remedy = "their page asks them for another name" if is_theirs else "choose another name"
+            raise FeedloomError(f"there is a member called {other.name} already; {remedy}")
+
+
+def check_chosen_name(site: Site, name: str, who: Person | None = None) -> None:
+    """Refuse a name that someone types, if a member or an applicant has it."""
+    check_name(name, who)
+    if _name_holders(site, name, who):
+        raise FeedloomError("someone has joined under that name already; choose another name")
+
+
+def must_rename(site: Site, who: Person) -> bool:
+    """Tell whether an applicant's name has gone to a member, or to an earlier applicant."""
+    return who.standing is Standing.APPLICANT and any(
+        other.standing is not Standing.APPLICANT or other.id < who.id
+        for other in _name_holders(site, who.name, who)
+    )
+
+
+def _namesakes(name: str, who: Person | None) -> list[Person]:
+    others = (one for one in people.everyone() if not (who and one.id == who.id))
+    return [one for one in others if lookalike_key(one.name) == lookalike_key(name)]
+
+
+def _name_holders(site: Site, name: str, who: Person | None) -> list[Person]:
+    """Leave out applicants who cannot sign in, so that a mistyped address blocks no name."""
+    namesakes = _namesakes(name, who)
+    if not (namesakes and site.environment.email_url):
+        return namesakes
+    confirmed = confirmed_addresses()
+    return [p for p in namesakes if p.standing is not Standing.APPLICANT or p.id in confirmed]
 
 
 def is_named_in_settings(site: Site, who: Person) -> bool:
     return who.key in site.wanted_people
 
 
-def edit_profile(who: Person, name: str, bio: str, reminders: bool) -> None:
+def edit_profile(site: Site, who: Person, name: str, bio: str, reminders: bool) -> None:
     with writing():
         if name != who.name:
-            check_name(name, who)
+            check_chosen_name(site, name, who)
         stored.edit_profile(who, name, bio, reminders)
 
 

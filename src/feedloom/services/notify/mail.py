@@ -4,21 +4,24 @@ import smtplib
 import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from typing import cast
 
 from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
+from django.core.mail.message import sanitize_address
 
 from feedloom.config.mail import TIMEOUT_SECONDS, mail_server, sender_of
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError, describe
-from feedloom.domain.people import MailTrouble, Person
+from feedloom.domain.people import MailTrouble, Person, Standing
 from feedloom.domain.reasons import Reason, because
 from feedloom.domain.text import one_line
 from feedloom.store import accounts
 from feedloom.store.people import everyone
 
 _DETAIL_CHARACTERS = 200
+_APPLICANTS_LISTED_FOR = timedelta(days=14)
 
 
 class MailError(FeedloomError):
@@ -56,9 +59,31 @@ def send(
         accounts.set_mail_trouble(person_id, None)
 
 
+def rehearse(site: Site, to: str) -> None:
+    """Raise MailError if the server would not take a mail for this address. Send nothing."""
+    with _connected(site) as backend:
+        smtp = cast(smtplib.SMTP, backend.connection)
+        smtp.ehlo_or_helo_if_needed()
+        status, words = smtp.mail(sanitize_address(_sender(site), "utf-8"))
+        if status >= 400:
+            raise smtplib.SMTPResponseException(status, words)
+        status, words = smtp.rcpt(sanitize_address(to, "utf-8"))
+        if status >= 400:
+            raise smtplib.SMTPRecipientsRefused({to: (status, words)})
+
+
 def people_not_reached(site: Site) -> list[Person]:
-    """Return those whose latest mail failed, for an organiser. With mail off there are none."""
-    return [one for one in everyone() if one.mail_trouble] if site.environment.email_url else []
+    """Return those whose latest mail failed, for an organiser. With mail off there are none.
+
+    Anyone can apply under a wrong address, so an applicant is listed only for a while.
+    """
+    lately = datetime.now(UTC) - _APPLICANTS_LISTED_FOR
+    return [
+        one
+        for one in (everyone() if site.environment.email_url else ())
+        if one.mail_trouble
+        and (one.standing is not Standing.APPLICANT or one.mail_trouble.at > lately)
+    ]
 
 
 def _sender(site: Site) -> str:

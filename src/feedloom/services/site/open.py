@@ -17,6 +17,7 @@ from feedloom.services.site.reconcile import (
     reconcile,
 )
 from feedloom.store.db import schema
+from feedloom.store.db.account_tables import mend_blank_addresses
 from feedloom.store.db.connection import connected, disconnect, is_postgres, plain_errors
 from feedloom.store.db.transactions import rehearsing, writing
 from feedloom.store.posts.queries import count_posts
@@ -108,6 +109,8 @@ def prepare_for_requests(site: Site) -> None:
     """
     with open_to_write(site, Reporter()):
         schema.ensure_account_tables(site)
+        with writing():
+            mend_blank_addresses()
 
 
 @contextmanager

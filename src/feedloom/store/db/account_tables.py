@@ -32,3 +32,13 @@ def forget_addresses(person_id: int) -> None:
     if exist():
         with connections["default"].cursor() as cursor:
             cursor.execute(f"DELETE FROM {ADDRESSES} WHERE user_id = %s", [person_id])
+
+
+def mend_blank_addresses() -> None:
+    """Write back the address that release 0.1.0 blanked when it was changed with mail off."""
+    with connections["default"].cursor() as cursor:
+        cursor.execute(
+            f"UPDATE store_member SET email = "
+            f"(SELECT max(email) FROM {ADDRESSES} WHERE user_id = store_member.id) "
+            f"WHERE email = '' AND id IN (SELECT user_id FROM {ADDRESSES})"
+        )

@@ -59,4 +59,9 @@ class Migration(migrations.Migration):
         migrations.AddField("post", "absent_at", models.DateTimeField(null=True)),
         migrations.AddField("post", "counted", models.BooleanField(default=False)),
         migrations.RunPython(fill_in_the_ledger),
+        migrations.AddField(
+            "invitation",
+            "claimant",
+            models.ForeignKey("store.member", models.SET_NULL, null=True, related_name="+"),
+        ),
     ]

@@ -13,11 +13,12 @@ from feedloom.web.signup import INVITATION
 
 
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    if not accounts.invitation(current_site(), token):
-        why = "that invitation has been used, or has expired; ask for a new one"
+    if not (invited := accounts.invitation(current_site(), token)):
+        why = "that link has been used or revoked, or has expired; ask an organiser for a new one"
         return render(request, "feedloom/refused.html", {"why": why}, status=410)
     if request.user.is_authenticated:
-        raise FeedloomError("an invitation makes an account; sign out, then follow it again")
+        does = "sets a new password" if invited.replaces_password else "makes an account"
+        raise FeedloomError(f"that link {does}; sign out, then follow it again")
     request.session[INVITATION] = token
     return redirect("account_signup")
 

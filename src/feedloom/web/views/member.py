@@ -15,6 +15,7 @@ from feedloom.services.community.submissions import submissions_of
 from feedloom.services.posts.finding import latest_of
 from feedloom.services.sources.lookup import list_sources
 from feedloom.web.forms import ProfileForm, sentence
+from feedloom.web.settings import MAIL_IS_ON
 from feedloom.web.views.access import for_accounts
 from feedloom.web.views.weeks import week_values
 
@@ -24,6 +25,7 @@ _POSTS_SHOWN = 5
 @for_accounts
 def home(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     values = overview(site, who)
+    values["name_is_taken"] = accounts.must_rename(site, who)
     if who.organiser:
         queue = moderation.queue()
         values["waiting"] = len(queue.submissions) + len(queue.holds)
@@ -48,12 +50,16 @@ def profile(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     form = ProfileForm(
         request.POST or None, initial={"name": who.name, "bio": bio, "reminders": who.reminders}
     )
+    if not MAIL_IS_ON:
+        del form.fields["reminders"]
+    if accounts.must_rename(site, who):
+        form.fields["name"].help_text = "Someone else here has this name. Please choose another."
     if accounts.is_named_in_settings(site, who):
         form.fields["name"].disabled = True
         form.fields["name"].help_text = "The site's settings know you by this name."
     if form.is_valid():
         try:
-            accounts.edit_profile(who, **form.cleaned_data)
+            accounts.edit_profile(site, who, **{"reminders": who.reminders} | form.cleaned_data)
         except FeedloomError as error:
             form.add_error("name", sentence(error))
         else:
