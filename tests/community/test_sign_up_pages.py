@@ -1,7 +1,5 @@
 """Joining, addresses and passwords in Chromium, on a phone and without JavaScript."""
 
-import os
-
 import pytest
 
 from support.community import blog_of, open_community
@@ -36,8 +34,6 @@ def press(page, button, **fields):
 def text_of(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert not page.locator("[style], script").count()
-    if folder := os.environ.get("SHOTS"):  # SHOT
-        page.screenshot(path=f"{folder}/{len(os.listdir(folder)):02}.png")  # SHOT
     return page.inner_text("body")
 
 
@@ -62,8 +58,7 @@ def test_with_mail_off_nothing_is_said_to_be_sent(site, host, phone):
     assert site.sql("SELECT reminders FROM store_member WHERE name = 'Ada'") == [(True,)]
     assert "sends no mail" in follow(ada, "Email address")
     press(ada, "Change my address", email="bo@example.org")
-    assert "Nothing has changed yet" in press(ada, "Confirm", password=PASSWORD)
-    assert "Another account" in press(ada, "Change my address")
+    assert "Another account" in press(ada, "Confirm", password=PASSWORD)
     said = press(ada, "Change my address", email="Ada@example.org")
     assert "Your address is now ada@example.org" in said
     assert not [word for word in ("sent", "confirm", "verif", "cannot") if word in said.lower()]
@@ -120,7 +115,8 @@ def test_with_a_refusing_mail_server_pages_say_so_and_send_again(site, mail, pho
 
     follow(ada, "My page")
     follow(ada, "Email address")
-    assert "sent a link to a@example.net" in press(ada, "Change my address", email="a@example.net")
+    assert "code" not in press(ada, "Change my address", email="a@example.net")
+    assert "sent a link to a@example.net" in press(ada, "Confirm", password=PASSWORD)
     assert "a@example.net" not in press(ada, "Keep my old address")
     mail.refusal = "451 Try later"
     said = press(ada, "Change my address", email="ada@example.net")

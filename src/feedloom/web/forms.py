@@ -40,7 +40,9 @@ class NameField(LineField):
 class ProfileForm(forms.Form):
     name = NameField()
     bio = LineField(max_length=500, required=False, widget=forms.Textarea({"rows": 3}))
-    reminders = forms.BooleanField(label="Email me when I have not posted yet", required=False)
+    reminders = forms.BooleanField(
+        label="Email me when I have not posted yet", label_suffix="", required=False
+    )
 
 
 class AddressForm(forms.Form):

@@ -100,6 +100,7 @@ ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = {"password"}  # A mailed code would be offered with mail off too.
 ACCOUNT_RATE_LIMITS = {
     "look_up": "20/10m/user",
     "signup": "10/m/ip,100/d/ip",

@@ -25,9 +25,6 @@ from feedloom.web.letters import Purpose
 from feedloom.web.settings import MAIL_IS_ON
 from feedloom.web.views.access import for_accounts
 
-# The session keeps what was typed while allauth asks for the password, which drops the form.
-_TYPED = "typed address"
-
 
 class NewAddressForm(forms.Form):
     email = forms.EmailField(
@@ -41,24 +38,14 @@ class NewAddressForm(forms.Form):
 
 
 @for_accounts
-def address(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
-    if "email" in request.POST:
-        request.session[_TYPED] = request.POST["email"]
-    page: HttpResponse = _page(request, who)
-    return page
-
-
 @reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
-def _page(request: HttpRequest, who: Person) -> HttpResponse:
-    typed = request.session.pop(_TYPED, "")
+def address(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     refusal: HttpResponse | None = ratelimit.consume_or_429(request, action="manage_email")
     if refusal:
         return refusal
     unconfirmed = EmailAddress.objects.filter(user=who.id, verified=False)
     waiting = unconfirmed.order_by("id").last() if MAIL_IS_ON else None
-    form = NewAddressForm(
-        request.POST if "email" in request.POST else None, initial={"email": typed}
-    )
+    form = NewAddressForm(request.POST if "email" in request.POST else None)
     if form.is_valid():
         try:
             _change(request, who, form.cleaned_data["email"])

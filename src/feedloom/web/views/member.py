@@ -59,7 +59,8 @@ def profile(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
         form.fields["name"].help_text = "The site's settings know you by this name."
     if form.is_valid():
         try:
-            accounts.edit_profile(site, who, **{"reminders": who.reminders} | form.cleaned_data)
+            form.cleaned_data.setdefault("reminders", who.reminders)
+            accounts.edit_profile(site, who, **form.cleaned_data)
         except FeedloomError as error:
             form.add_error("name", sentence(error))
         else:

@@ -10,6 +10,7 @@ from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import Person, Submission
 from feedloom.services.community import moderation
+from feedloom.services.notify.mail import people_not_reached
 from feedloom.services.reporting import Reporter
 from feedloom.web.forms import RejectionForm, sentence
 from feedloom.web.views.access import for_organisers
@@ -23,7 +24,11 @@ def queue(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
         (one, waiting.caution(one), [titles.get(slug, slug) for slug in one.collections])
         for one in waiting.submissions
     ]
-    return render(request, "feedloom/queue.html", {"queue": waiting, "submissions": submissions})
+    return render(
+        request,
+        "feedloom/queue.html",
+        {"queue": waiting, "submissions": submissions, "not_reached": people_not_reached(site)},
+    )
 
 
 @require_POST
