@@ -1,5 +1,6 @@
 import pytest
 
+from support.changes import remove_blog_on_the_web
 from support.community import START, blog_of, open_community, weeks_ago
 from support.feeds import item, page, prose, rss
 from support.hosts import redirect
@@ -60,7 +61,7 @@ def test_members_and_organisers_decide_and_the_site_follows(site, host):
     home = ada.get("accounts/")
     assert "Too few posts" in home.text
     assert site.json("approve") == []
-    ada.post(home.actions[0])
+    ada.post(home.link("Dismiss"))
     ada.submit(adas)
     assert [row["state"] for row in site.json("approve")] == ["pending"]
     site.run("approve", adas)
@@ -97,7 +98,7 @@ def test_members_and_organisers_decide_and_the_site_follows(site, host):
     olga.post(olga.get(bo).link("Remove them"))
     assert "Bo" not in site.read("feedloom.toml")
     eventually(lambda: not server.shows("Bo", "members/"))
-    ada.post(ada.get("accounts/").link("Ada's"), remove="")
+    remove_blog_on_the_web(ada, "Ada's")
     eventually(lambda: not server.shows("Shared"))
     assert len(site.titles("posts", "--all")) == 3
     assert not server.err.having("Traceback")
@@ -115,7 +116,7 @@ def test_a_blog_can_be_given_to_its_owner_and_a_member_can_change_blogs(site, ho
     site.run("remove", new)
     assert "it was Eve's" in site.json("approve")[0]["reason"]
     site.run("approve", "Ada")
-    ada.post(ada.get("accounts/").link("Old's blog"), remove="")
+    remove_blog_on_the_web(ada, "Old's blog")
     assert [(m["name"], m["blogs"]) for m in site.json("members")] == [("Ada", [new]), ("Eve", [])]
 
 

@@ -8,6 +8,7 @@ from support.changes import (
     leave,
     published,
     pull,
+    remove_blog_on_the_web,
     remove_on_the_web,
     says,
     stop,
@@ -34,7 +35,7 @@ def depart(request, server):
     zelda = server.join("Zelda", "--member", "Zelda")
     if request.param == "she leaves":
         return lambda: leave(zelda)
-    return lambda: zelda.post(zelda.get("accounts/").link("Zelda's blog"), remove="")
+    return lambda: remove_blog_on_the_web(zelda, "Zelda's blog")
 
 
 def assert_zelda_is_gone(site):

@@ -90,6 +90,11 @@ def remove_on_the_web(organiser, name):
     return organiser.post(organiser.get(person).link("Remove them"))
 
 
+def remove_blog_on_the_web(visitor, name):
+    blog_page = visitor.get(visitor.get("accounts/").link(name))
+    return visitor.post(blog_page.link("Remove this blog"))
+
+
 def leave(member):
     member.post("accounts/reauthenticate/", password=PASSWORD)
     assert "erased" in member.post("accounts/leave/").text

@@ -101,8 +101,12 @@ class Visitor:
         fields["csrfmiddlewaretoken"] = self._token()
         return self.get(path, urlencode(fields, doseq=True).encode())
 
+    @property
+    def cookies(self):
+        return {cookie.name: cookie.value for cookie in self._cookies.cookiejar}
+
     def _token(self):
-        return next((c.value for c in self._cookies.cookiejar if c.name == "csrftoken"), None)
+        return self.cookies.get("csrftoken")
 
     def submit(self, address, *categories):
         page = self.post("accounts/blogs/add/", address=address)

@@ -83,7 +83,9 @@ def _rows(queue: "Queue") -> list[dict[str, Any]]:
             "url": one.preview.url,
             "member": one.person.name,
             "reason": "; ".join(
-                filter(None, (f"submitted by {one.person.email}", queue.caution(one)))
+                filter(
+                    None, (f"submitted by {one.person.email}", one.move_note, queue.caution(one))
+                )
             ),
             "posts": [post.title for post in one.preview.latest],
         }

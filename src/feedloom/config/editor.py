@@ -3,7 +3,8 @@
 import re
 import shutil
 import tomllib
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -92,8 +93,25 @@ def put_sources(site: Site, entries: Sequence[Mapping[str, object]]) -> None:
     _edit(site, put)
 
 
-def drop_sources(site: Site, keys: Set[str]) -> None:
-    _edit(site, lambda text: _without_sources(text, keys))
+def drop_sources(site: Site, keys: Set[str], members: Iterable[str] = ()) -> None:
+    """Remove sources. Each of `members` whom only those named gets a table, and so stays."""
+
+    def change(text: str) -> str:
+        before = _named_members(site, text)
+        text = _without_sources(text, keys)
+        lost = before - _named_members(site, text)
+        for name in (name for name in members if member_key(name) in lost):
+            if not _MEMBER_TABLE.search(text):
+                text = _with_tables(text, "member")
+            header = f"\n[[{_spelling(tomllib.loads(text), 'member')}]]\n"
+            text += header + tomlkit.dumps({"name": name})
+        return text
+
+    _edit(site, change)
+
+
+def _named_members(site: Site, text: str) -> Set[str]:
+    return replace(site, settings=parse_settings(text, site.settings_file)).wanted_people.keys()
 
 
 def drop_member(site: Site, name: str, keys: Set[str]) -> None:

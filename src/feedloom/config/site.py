@@ -132,7 +132,7 @@ class Site:
     def conditions(self, source: Source) -> str:
         """Return a digest of the settings that can make a poll of this source fail."""
         secrets = secret_placeholders(source.url, self.environment.secrets)
-        networks = self.allowed_networks(source.submitted)
+        networks = self.allowed_networks(source.from_the_web)
         return digest(source.url, secrets, networks, self.settings.fetch.timeout)
 
     def output_folder(self, output: Output) -> Path:

@@ -26,6 +26,7 @@ class Topic(StrEnum):
     # These are said of a source, whose subject is its key.
     HELD = "held"
     REJECTED = "rejected"
+    MOVED = "moved"  # Its value is the new address and its feed's; see `domain.relocations`.
     # These are said of a source or a person.
     REMOVED = "removed"
     LEFT = "left"  # It is never undone. Whatever had that name at the time is erased.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
+from feedloom.domain.addresses import source_key
 from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Blog
 from feedloom.domain.text import fold, one_line, unaccent
@@ -79,6 +80,12 @@ class Preview:
     fetch_url: str
     blog: Blog
     latest: tuple[PreviewPost, ...]
+    moves: str = ""  # If this is a blog's new address, this is the key of its source.
+    moved_from: str = ""
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        return source_key(self.url), source_key(self.fetch_url)
 
     def is_like(self, other: "Preview") -> bool:
         links = {post.url for post in self.latest} & {post.url for post in other.latest}
@@ -98,6 +105,10 @@ class Submission:
     @property
     def name(self) -> str:
         return self.preview.blog.title or self.preview.url
+
+    @property
+    def move_note(self) -> str:
+        return f"it is a move from {self.preview.moved_from}" if self.preview.moves else ""
 
 
 def member_key(name: str) -> str:

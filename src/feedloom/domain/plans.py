@@ -95,7 +95,8 @@ def make_plan(
 def aliases(source: Source) -> set[str]:
     """Return the keys of the addresses that a source had before, or is known to lead to."""
     keys = set(source.former_keys)
-    for url in (source.polling.fetch_url, source.polling.served_from):
+    moved_to = source.url if source.moved_from else ""
+    for url in filter(None, (moved_to, source.polling.fetch_url, source.polling.served_from)):
         with suppress(ValueError):
             keys.add(source_key(url))
     return keys
@@ -116,7 +117,7 @@ def _match_sources(
     for source in unmatched.values():
         keys = sorted(aliases(source))
         if source.in_settings:  # This edit may only have renewed its token.
-            keys.append(newcomers.get(mask_renewable(source.url), ""))
+            keys.append(newcomers.get(mask_renewable(source.listed_url), ""))
         if heir := next((key for key in keys if found.get(key) == []), None):
             found[heir].append(source)
     return found

@@ -149,7 +149,7 @@ class Source:
     """A blog, whatever addresses it has had, with what its subscriptions and decisions say."""
 
     id: int
-    key: str  # This is a digest of its present address.
+    key: str  # This is a digest of `listed_url`.
     url: str  # It is as the user gave it, and may hold secrets.
     given_name: str = ""
     member: str = ""
@@ -163,7 +163,8 @@ class Source:
     slug: str = ""  # It is given once the source is listed and has been read.
     member_id: int | None = None
     in_settings: bool = False
-    submitted: bool = False  # A member gave its address on the web, so it is trusted less.
+    submitted: bool = False  # A member listed it on the web.
+    moved_from: str = ""  # Its listing gives this address, and `url` was given on the web since.
     pending: bool = False  # It is a submission that waits, and no source in the database yet.
     hold: Reason | None = None  # This says why its new posts wait for an organiser.
     rejected_at: datetime | None = None  # An organiser confirmed the hold then.
@@ -173,6 +174,16 @@ class Source:
     @property
     def keys(self) -> tuple[str, ...]:
         return (self.key, *self.former_keys)
+
+    @property
+    def listed_url(self) -> str:
+        """Return the address by which feedloom.toml, or its submission, names it."""
+        return self.moved_from or self.url
+
+    @property
+    def from_the_web(self) -> bool:
+        """Tell whether its requests get no secret, and only `community.allow_networks`."""
+        return self.submitted or bool(self.moved_from)
 
     @property
     def rejected(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from feedloom.domain.decisions import POST_TOPICS, Decision, Decisions, Topic, person_subject
+from feedloom.domain.relocations import move_of
 from feedloom.store import accounts, decisions, erasure, markers, models, sources, weeks
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
@@ -21,6 +22,7 @@ def learn(heard: Iterable[Decision]) -> list[Decision]:
         news = decisions.save(heard)
         _reopen_posts([decision for decision in news if decision.topic in POST_TOPICS])
         _release_holds(Decisions(d for d in news if d.topic is Topic.HELD))
+        _follow_moves(Decisions(d for d in news if d.topic is Topic.MOVED))
         if departures := Decisions(d for d in news if d.topic in (Topic.LEFT, Topic.REMOVED)):
             erasure.erase(departures)
             for person in members():
@@ -51,3 +53,11 @@ def _release_holds(news: Decisions) -> None:
         if not source.hold and news.latest(source.keys, Topic.HELD):
             sources.read_afresh(source)
             weeks.forget_coverage(source.id)
+
+
+def _follow_moves(news: Decisions) -> None:
+    moves = decisions.load(Topic.MOVED) if news else news
+    for source in sources.all_sources() if news else ():
+        if news.latest([source.key], Topic.MOVED):
+            move = move_of(moves, source.key)
+            sources.follow_move(source, move.fetch_url if move else "")

@@ -80,9 +80,9 @@ def _erase_source(source: Source, at: datetime) -> None:
 
 
 def forget_decisions_of_the_erased() -> None:
-    """Delete the tags and excuses of those who left, which are personal. Keep their takedowns."""
+    """Delete the tags, excuses and addresses of those who left. Keep their takedowns."""
     tombstones = decisions.load(Topic.LEFT, Topic.ERASED)
-    for decision in decisions.load(Topic.TAGS, Topic.EXCUSED) if tombstones else ():
+    for decision in decisions.load(Topic.TAGS, Topic.EXCUSED, Topic.MOVED) if tombstones else ():
         owner = decision.subject.partition("/")[0]
         erased = tombstones.latest([owner], Topic.LEFT, Topic.ERASED)
         if erased and erased.at > decision.at:

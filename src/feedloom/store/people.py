@@ -1,6 +1,6 @@
 """Reads and names people."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 
 import msgspec
@@ -10,6 +10,7 @@ from feedloom.config.site import Site
 from feedloom.domain.decisions import Topic, person_subject
 from feedloom.domain.events import EventKind
 from feedloom.domain.people import MailTrouble, Person, Standing, member_key
+from feedloom.domain.records import Source
 from feedloom.domain.slugs import free_slug
 from feedloom.domain.sorting import name_order
 from feedloom.store import decisions, events, models
@@ -57,6 +58,13 @@ def current_members(site: Site) -> list[Person]:
         if (person.key in site.wanted_people or person.standing is Standing.ADMITTED)
         and person.id not in removed
     ]
+
+
+def named_owners(site: Site, blogs: Iterable[Source]) -> list[str]:
+    """Return the names of these blogs' owners who are members only as the settings name them."""
+    owners = {blog.member_id for blog in blogs}
+    named = (person for person in current_members(site) if person.standing is Standing.NAMED)
+    return [person.name for person in named if person.id in owners]
 
 
 def removed_members() -> set[int]:

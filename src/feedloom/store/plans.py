@@ -12,6 +12,7 @@ from feedloom.domain.people import Person
 from feedloom.domain.plans import Plan, WantedPerson, WantedSource
 from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import Source, SubscriptionKind
+from feedloom.domain.relocations import move_of
 from feedloom.domain.secrets import redact, without_credentials
 from feedloom.domain.slugs import free_slug
 from feedloom.store import decisions, events, markers, models, people, sources, subscriptions
@@ -110,7 +111,7 @@ def _save_sources(
     steps: Sequence[tuple[WantedSource, list[Source]]], owners: Mapping[str, int]
 ) -> dict[str, int]:
     """Write the wanted sources, and return the id of every source by its key."""
-    new, changed = [], []
+    new, changed, moves = [], [], decisions.load(Topic.MOVED)
     for wanted, stored in steps:
         row = {"key": wanted.key, "url": wanted.url, "member_id": owners.get(wanted.member)}
         if not stored:
@@ -119,10 +120,14 @@ def _save_sources(
         source, *absorbed = stored
         for old in absorbed:
             merge_sources(old, source)
-        if absorbed or any(getattr(source, name) != value for name, value in row.items()):
+        before = {"key": source.key, "url": source.listed_url, "member_id": source.member_id}
+        if absorbed or row != before:
             former = {key for one in stored for key in one.keys} - {wanted.key}
             changed.append(row | {"id": source.id, "former_keys": sorted(former)})
-        _follow_address(source, wanted.url)
+        if not (move := move_of(moves, wanted.key)):
+            _follow_address(source, wanted.url)
+        elif move.url != source.url:
+            sources.follow_move(source, move.fetch_url)
     bulk.update(models.Source, changed)
     bulk.insert(models.Source, new)
     return dict(models.Source.objects.values_list("key", "id"))

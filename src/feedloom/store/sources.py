@@ -14,6 +14,7 @@ from feedloom.domain.decisions import Decisions, Topic
 from feedloom.domain.polling import LONGEST_PAUSE, next_poll
 from feedloom.domain.reasons import because
 from feedloom.domain.records import Blog, Polling, Source, SubscriptionKind
+from feedloom.domain.relocations import move_of
 from feedloom.store import decisions, models
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
@@ -86,7 +87,7 @@ def as_sources(query: QuerySet[models.Source]) -> list[Source]:
         wanted.values_list("source", "kind", "active", "name", "folders", "reader__name")
     ):
         subscriptions[source].append(_Subscription(*values))
-    holds = decisions.load(Topic.HELD, Topic.REJECTED)
+    holds = decisions.load(Topic.HELD, Topic.REJECTED, Topic.MOVED)
     return [
         _source(dict(zip(columns, row, strict=True)), subscriptions[row[0]], holds) for row in rows
     ]
@@ -99,6 +100,9 @@ def _source(
         row[name] = row[name] and row[name].replace(tzinfo=UTC)
     row["error"] = bulk.reason_in(row["error"])
     keys = (row["key"], *bulk.texts_in(row["former_keys"]))
+    moved_from = ""
+    if holds and (move := move_of(holds, row["key"])):
+        moved_from, row["url"] = row["url"], move.url
     first = subscriptions[0] if subscriptions else None
     listing = next((one for one in subscriptions if one.reader is None), None)
     label = listing or first
@@ -107,6 +111,7 @@ def _source(
     return Source(
         **{name: row[name] for name in _OWN_FIELDS},
         former_keys=keys[1:],
+        moved_from=moved_from,
         member=row["member__name"] or "",
         given_name=label.name if label else "",
         collections=bulk.texts_in(listing.folders) if listing else (),
@@ -144,6 +149,13 @@ def restart_polling(source_ids: Iterable[int], **kept: object) -> None:
     """Forget where these feeds were and how asking for them went, but for the fields given."""
     values = asdict(Polling()) | kept | {"next_fetch_at": models.AT_ONCE}
     bulk.update(models.Source, [values | {"id": source_id} for source_id in source_ids])
+
+
+def follow_move(source: Source, fetch_url: str) -> None:
+    """Have a source read at its new feed. What its old feed covered stays covered."""
+    kept = ("first_read_at", "read_at", "covered_since")
+    history = {name: getattr(source.polling, name) for name in kept}
+    restart_polling([source.id], fetch_url=fetch_url, backfill_url="", **history)
 
 
 def read_afresh(source: Source) -> None:

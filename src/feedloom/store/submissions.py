@@ -8,10 +8,13 @@ import msgspec
 from django.db.models import Q
 
 from feedloom.domain.addresses import source_key
+from feedloom.domain.decisions import Role, Topic
 from feedloom.domain.events import EventKind
 from feedloom.domain.people import Preview, Submission
 from feedloom.domain.records import Source, SubscriptionKind
-from feedloom.store import events, markers, models, sources, subscriptions
+from feedloom.domain.relocations import Move
+from feedloom.domain.secrets import is_private
+from feedloom.store import decisions, enforcement, events, markers, models, sources, subscriptions
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
 from feedloom.store.people import as_person
@@ -53,9 +56,33 @@ def drop(submission: Submission) -> None:
         models.Submission.objects.filter(id=submission.id).delete()
 
 
+def drop_moves(source: Source) -> None:
+    """Delete the submissions that give this source a new address."""
+    for submission in submissions(source.member_id):
+        if submission.preview.moves in source.keys:
+            drop(submission)
+
+
+def move(source: Source, preview: Preview, by: Role) -> None:
+    """Write that a source is at the preview's address from now on."""
+    # Decisions are published with the archive, and a redirect may have led to a token.
+    public = Move(preview.url, "" if is_private(preview.fetch_url) else preview.fetch_url)
+    enforcement.decide([decisions.new(Topic.MOVED, source.keys, tuple(public), by)])
+    sources.follow_move(source, preview.fetch_url)
+    drop_moves(source)
+    events.record(EventKind.SOURCE_MOVED, [source.id])
+
+
 def accept(submission: Submission, known: Source | None, now: datetime) -> Source:
     """Write a submission as its member's source, reusing the `known` source if there is one."""
     preview = submission.preview
+    if known and preview.moves:
+        move(known, preview, Role.ORGANISER)
+        models.Source.objects.filter(id=known.id).update(**asdict(preview.blog))
+        sources.reopen_posts([known.id])  # Rules and reasons name the blog and its author.
+        return sources.sources_by_id([known.id])[known.id]
+    if known and known.moved_from:  # The address that is approved now replaces the earlier move.
+        enforcement.decide([decisions.new(Topic.MOVED, known.keys, False, Role.ORGANISER)])
     row, _ = models.Source.objects.update_or_create(
         key=known.key if known else source_key(preview.url),
         defaults={**asdict(preview.blog), "url": preview.url, "member_id": submission.person.id},

@@ -103,6 +103,7 @@ ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_REAUTHENTICATION_METHODS = {"password"}  # A mailed code would be offered with mail off too.
 ACCOUNT_RATE_LIMITS = {
     "look_up": "20/10m/user",
+    "check_blog": "10/10m/user",
     "signup": "10/m/ip,100/d/ip",
     # allauth's own limit counts mails that failed, so `web.letters` keeps these two instead.
     "confirm_email": None,

@@ -64,9 +64,9 @@ class Visit:
         self.site = site
         self.source = source
         self.address = feed_address(source.url)
-        self.client = tools.clients[source.submitted]
+        self.client = tools.clients[source.from_the_web]
         # A source gets only its own secrets, since a page or a redirect could name any other.
-        own = () if source.submitted else PLACEHOLDER.findall(self.address)
+        own = () if source.from_the_web else PLACEHOLDER.findall(self.address)
         self.secrets = {name: site.environment.secrets.get(name, "") for name in own}
         self.requests = 0
         self._tools = tools

@@ -28,7 +28,7 @@ class Pictures:
         """Download and save those pictures of these posts that are not saved yet."""
         for submitted in (False, True):
             self._fetch(
-                [pair for pair in posts if pair[0].source.submitted == submitted], submitted
+                [pair for pair in posts if pair[0].source.from_the_web == submitted], submitted
             )
 
     def _fetch(self, posts: Sequence[tuple[Post, str]], submitted: bool) -> None:

@@ -21,7 +21,9 @@ from feedloom.store import decisions
 from feedloom.store.db.transactions import leaving_no_trace, writing
 from feedloom.store.erasure import erase_people
 from feedloom.store.moves import unread_successors
+from feedloom.store.people import named_owners
 from feedloom.store.sources import Tally, post_tallies
+from feedloom.store.submissions import drop_moves
 
 
 def blogs_at_stake(who: Person, erase: bool) -> list[tuple[Source, int]]:
@@ -58,9 +60,12 @@ def remove_member(site: Site, who: Person, erase: bool) -> None:
 
 
 def remove_blog(site: Site, who: Person, blog: Source) -> None:
-    decide(site, [decisions.new(Topic.REMOVED, blog.keys, True, role_towards(who, blog))])
+    """Take a blog off the site. Its owner stays a member."""
+    with writing():
+        decide(site, [decisions.new(Topic.REMOVED, blog.keys, True, role_towards(who, blog))])
+        drop_moves(blog)
     if blog.in_settings:
-        _tidy(lambda: drop_sources(site, set(blog.keys)))
+        _tidy(lambda: drop_sources(site, set(blog.keys), named_owners(site, [blog])))
 
 
 def _removals_of_successors(who: Person, by: Role) -> list[Decision]:

@@ -34,21 +34,29 @@ def categories(site: Site) -> list[Collection]:
 
 def look_up(site: Site, who: Person, address: str) -> Preview:
     _check_quota(site, who)
+    preview = preview_of(address, read_feed(site, address))
+    _check_new(site, who, preview)
+    return preview
+
+
+def read_feed(site: Site, address: str) -> Outcome:
+    """Poll an address that was given on the web. Nothing is stored."""
     try:
         feed_address(address)
     except ValueError as error:
         raise FeedloomError(str(error)) from None
     if is_private(address):
         raise FeedloomError("that address holds a password or a token; give the public one")
-    outcome = asyncio.run(_poll_with_timeout(site, address))
+    return asyncio.run(_poll_with_timeout(site, address))
+
+
+def preview_of(address: str, outcome: Outcome) -> Preview:
     if not outcome.feed:
         raise FeedloomError(f"no feed could be read there: {outcome.polling.error}")
     items = [item for item in outcome.feed.items if isinstance(item, Item)]
     items.sort(key=lambda item: item.date.timestamp() if item.date else 0, reverse=True)
     latest = tuple(PreviewPost(item.title, item.url, item.date) for item in items[:_PREVIEW_POSTS])
-    preview = Preview(address, outcome.polling.fetch_url, outcome.feed.blog, latest)
-    _check_new(site, who, preview)
-    return preview
+    return Preview(address, outcome.polling.fetch_url, outcome.feed.blog, latest)
 
 
 async def _poll_with_timeout(site: Site, address: str) -> Outcome:
@@ -87,17 +95,36 @@ def categorise(site: Site, source: Source, collections: Sequence[str]) -> None:
 def known_source(
     who: Person, preview: Preview, members: Container[int | None] = ()
 ) -> Source | None:
-    """Return the unlisted source that this blog is. Refuse one that is listed or theirs."""
+    """Return the source that this blog is: one that moves here, or one that is unlisted."""
+    if preview.moves:
+        return moving_source(who.id, preview)
+    return _unlisted_source(who.id, preview, all_sources(), members)
+
+
+def moving_source(owner: int | None, preview: Preview) -> Source:
+    """Return the source that moves to this address. Refuse if it is, or was, another blog's."""
     sources = all_sources()
+    source = next((one for one in sources if preview.moves in one.keys), None)
+    if not (source and source.listed and source.member_id == owner):
+        raise FeedloomError("the blog that was to move has been removed, or has a new owner")
+    others = [one for one in sources if one is not source]
+    _unlisted_source(owner, preview, others, {one.member_id for one in others if one.member_id})
+    return source
+
+
+def _unlisted_source(
+    owner: int | None, preview: Preview, sources: Sequence[Source], members: Container[int | None]
+) -> Source | None:
+    """Return the unlisted source that this blog is. Refuse one that is listed, or a member's."""
     same = [s for url in (preview.url, preview.fetch_url) if (s := at_address(url, sources))]
     # A blog has many feeds, and a feed many addresses. Its posts give it away.
     links = [link_key(post.url) for post in preview.latest if post.url]
     holders = Counter(stored.sources_holding(links))
     alike = [source for source in sources if holders[source.id] * 2 > len(links)]
     for source in (*same, *alike):
-        if source.listed and source.member_id == who.id:
+        if source.listed and owner and source.member_id == owner:
             raise FeedloomError(f"that is {source.name}, which is among your blogs already")
-        if source.listed or (source.member_id in members and source.member_id != who.id):
+        if source.listed or (source.member_id in members and source.member_id != owner):
             raise FeedloomError("that blog is here already; if it is yours, tell an organiser")
     return next(iter(same), None)
 
@@ -112,7 +139,8 @@ def _check_new(site: Site, who: Person, preview: Preview) -> None:
 def _check_quota(site: Site, who: Person) -> None:
     most = site.settings.community.blogs_per_member
     listed = sum(source.listed and source.submitted for source in blogs_of(who))
-    if listed + len(stored.submissions(who.id)) >= most:
+    waiting = sum(not (one.rejected or one.preview.moves) for one in stored.submissions(who.id))
+    if listed + waiting >= most:
         raise FeedloomError(
             f"you have submitted as many blogs as one may ({most}); remove one first"
         )

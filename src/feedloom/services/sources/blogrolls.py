@@ -101,7 +101,7 @@ def _list(
             values = {"url": entry.url, "name": entry.name, "member": entry.member}
             entries.append({**values, "collections": list(entry.collections)})
         elif more := [name for name in entry.collections if name not in source.collections]:
-            entries.append({"url": source.url, "collections": [*source.collections, *more]})
+            entries.append({"url": source.listed_url, "collections": [*source.collections, *more]})
     if entries:
         require_home(site)
         put_sources(site, entries)

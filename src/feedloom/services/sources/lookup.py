@@ -11,6 +11,7 @@ from feedloom.domain.errors import FeedloomError
 from feedloom.domain.plans import aliases
 from feedloom.domain.records import Polling, Source
 from feedloom.domain.secrets import redact
+from feedloom.publish.site.status import public_sentence
 from feedloom.services.sync.scheduler import next_fetch, paused_until
 from feedloom.store.sources import Tally, all_sources, load_pauses, post_tallies, sources_by_id
 from feedloom.store.submissions import submissions
@@ -23,6 +24,18 @@ class Health:
     latest_post: datetime | None
     next_fetch_at: datetime | None
     paused_until: datetime | None
+    closed: bool  # The settings say that it is no longer read.
+
+    @property
+    def label(self) -> str:
+        """Return its state, told apart from the others in which it is not read either."""
+        if not self.source.listed:
+            return "removed"
+        return "closed" if self.closed else "stopped" if self.source.rejected else self.source.state
+
+    @property
+    def advice(self) -> str:
+        return public_sentence(error) if (error := self.source.polling.error) else ""
 
     @property
     def due(self) -> bool:
@@ -39,6 +52,7 @@ def list_sources(site: Site) -> list[Health]:
             tally.latest,
             next_fetch(site, source, pauses, now),
             paused_until(source, pauses),
+            closed=source.key in site.entries and not site.entries[source.key].poll,
         )
         for source in (*all_sources(), *_waiting())
         for tally in [tallies.get(source.id, Tally())]

@@ -59,7 +59,7 @@ def add(
                 "To add it all the same, use --no-fetch"
             )
         present = at_address(outcome.polling.fetch_url, listed)
-    url = present.url if present else address
+    url = (present.listed_url if present.in_settings else present.url) if present else address
     collections = list(dict.fromkeys((*(present.collections if present else ()), *collections)))
     member = member or (present.member if present and present.submitted else "")
     put_sources(site, [{"url": url, "name": name, "member": member, "collections": collections}])
@@ -119,9 +119,10 @@ def add_missing(site: Site, reporter: Reporter, addresses: Sequence[str]) -> Sit
 def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]:
     named = [source for source in all_sources() if source.listed or source.in_settings]
     chosen = {source.key: source for source in (find_source(text, named) for text in texts)}
+    owners = people.named_owners(site, chosen.values())
     if keys := chosen.keys() & site.entries.keys():
         require_home(site)
-        drop_sources(site, keys)
+        drop_sources(site, keys, owners)
     removals = [
         decisions.new(
             Topic.REMOVED, s.keys, True, Role.COMMAND if s.in_settings else Role.ORGANISER
@@ -135,6 +136,12 @@ def remove(site: Site, reporter: Reporter, texts: Sequence[str]) -> list[Source]
         "Any posts are kept, and come back if you add their blog again, or if it has moved and you "
         "name it under its new address's `formerly`."
     )
+    blogging = {source.member for source in all_sources() if source.listed}
+    for name in (name for name in owners if name not in blogging):
+        reporter.notice(
+            f"{name} has no blog now, and stays a member. To end that, take their [[member]] "
+            "table out of feedloom.toml."
+        )
     return list(chosen.values())
 
 

@@ -106,7 +106,7 @@ def _archived_source(
         key=source.key,
         former_keys=source.former_keys,
         # No settings file gives a submitted address again, and it was checked to be public.
-        url=source.url if source.submitted else redact(source.url),
+        url=source.listed_url if source.submitted else redact(source.listed_url),
         fetch_url="" if needs_secret else polling.fetch_url,
         listed=source.listed,
         name=source.given_name,

@@ -1,7 +1,7 @@
 """Imports an archive's members and sources."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from feedloom.domain.archived import ArchivedMember, ArchivedSource
 from feedloom.domain.people import Person, Standing, member_key
@@ -80,6 +80,8 @@ def import_sources(
         is_later = bool(listing and source.decided_at and source.decided_at > listing.changed_at)
         if listing is None or is_later:
             row.member_id = members.get(member_key(source.member))
+        if same and ours.moved_from and row.fetch_url:  # The archive may be older than the move.
+            source = replace(source, fetch_url=row.fetch_url)
         _update_source(row, source)
         if listing is None or is_later:
             _save_listing(row, source)

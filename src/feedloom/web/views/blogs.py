@@ -1,5 +1,7 @@
-"""The pages for submitting, editing and removing a blog."""
+"""The pages for submitting, checking, moving and removing a blog."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import BoundedSemaphore
 
 import msgspec
@@ -7,22 +9,25 @@ from allauth.core import ratelimit
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from feedloom.config.site import Site
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import Person, Preview
-from feedloom.services.community import submissions
+from feedloom.domain.records import Source
+from feedloom.domain.text import counted
+from feedloom.services.community import blogs, submissions
 from feedloom.services.community.departures import remove_blog
 from feedloom.services.community.permissions import may_manage_blog
 from feedloom.services.sources.lookup import sources_with_ids
 from feedloom.web.forms import AddressForm, CategoriesForm, sentence
-from feedloom.web.views.access import for_accounts, found
+from feedloom.web.views.access import for_accounts, found, next_page
 
 # The session keeps the preview, so that what is submitted is what was checked.
 _PREVIEW = "preview"
-_LOOK_UPS = BoundedSemaphore(4)  # Slow blogs must leave some threads to serve the site.
+_FETCHES = BoundedSemaphore(4)  # Slow blogs must leave some threads to serve the site.
+_MOVE_WAITS = "The move waits for an organiser. Until then, your blog stays as it is."
 
 
 @for_accounts
@@ -30,7 +35,8 @@ def add(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     form = AddressForm(request.POST or None)
     if form.is_valid():
         try:
-            preview = _look_up(request, site, who, form.cleaned_data["address"])
+            with _fetching(request, "look_up"):
+                preview = submissions.look_up(site, who, form.cleaned_data["address"])
         except FeedloomError as error:
             form.add_error("address", sentence(error))
         else:
@@ -39,13 +45,17 @@ def add(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     return render(request, "feedloom/add_blog.html", {"form": form})
 
 
-def _look_up(request: HttpRequest, site: Site, who: Person, address: str) -> Preview:
-    if not (ratelimit.consume(request, action="look_up") and _LOOK_UPS.acquire(blocking=False)):
+@contextmanager
+def _fetching(request: HttpRequest, limit: str) -> Iterator[None]:
+    """Allow a request to fetch a blog, within the person's rate limit of that name."""
+    if not ratelimit.consume(request, action=limit):
+        raise FeedloomError("you have asked too many times; try again in a few minutes")
+    if not _FETCHES.acquire(blocking=False):
         raise FeedloomError("too many blogs are being looked up; try again in a few minutes")
     try:
-        return submissions.look_up(site, who, address)
+        yield
     finally:
-        _LOOK_UPS.release()
+        _FETCHES.release()
 
 
 @for_accounts
@@ -64,31 +74,113 @@ def submit(request: HttpRequest, site: Site, who: Person) -> HttpResponse:
     return redirect("home")
 
 
-@require_POST
 @for_accounts
 def withdraw(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
-    submissions.withdraw(found(one for one in submissions.submissions_of(who) if one.id == number))
-    return redirect("home")
+    submission = found(one for one in submissions.submissions_of(who) if one.id == number)
+    back = next_page(request, "home")
+    if request.method != "POST":
+        values = {"submission": submission, "next": back, "cancel": back}
+        return render(request, "feedloom/withdraw.html", values)
+    submissions.withdraw(submission)
+    done = "dismissed" if submission.rejected else "withdrawn"
+    messages.success(request, f"Your submission of {submission.name} is {done}.")
+    return redirect(back)
 
 
 @for_accounts
 def blog(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
-    source = found(one for one in sources_with_ids(number) if may_manage_blog(who, one))
-    form = CategoriesForm(request.POST or None, initial={"categories": source.collections})
-    if "remove" in request.POST:
-        remove_blog(site, who, source)
-        messages.success(request, f"{source.name} is removed, and its posts are off the site.")
-    elif form.is_valid():
+    source = _managed(who, number)
+    is_saving = request.method == "POST" and source.submitted and source.listed
+    form = CategoriesForm(
+        request.POST if is_saving else None, initial={"categories": source.collections}
+    )
+    back = _start(request, who, source)
+    if form.is_valid():
         submissions.categorise(site, source, form.cleaned_data["categories"])
         messages.success(request, "The categories are saved.")
+        return redirect(back)
+    values = {"source": source, "blog": blogs.health_of(site, source), "form": form, "next": back}
+    return render(request, "feedloom/blog.html", values)
+
+
+@require_POST
+@for_accounts
+def check(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
+    source = _managed(who, number)
+    try:
+        with _fetching(request, "check_blog"):
+            _tell(request, "was read just now", blogs.check_now(site, source))
+    except FeedloomError as error:
+        messages.error(request, sentence(error))
+    return redirect(_start(request, who, source))
+
+
+@for_accounts
+def move(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
+    source = _managed(who, number)
+    form, back = AddressForm(request.POST or None), _start(request, who, source)
+    form.fields["address"].label = "Its new address"
+    if form.is_valid():
+        try:
+            with _fetching(request, "look_up"):
+                moved = blogs.move(site, who, source, form.cleaned_data["address"])
+        except FeedloomError as error:
+            form.add_error("address", sentence(error))
+        else:
+            if moved:
+                _tell(request, f"has moved to {moved.source.shown_url}", moved)
+            else:
+                messages.success(request, _MOVE_WAITS)
+            return redirect(back)
+    values = {"source": source, "form": form, "next": back}
+    return render(request, "feedloom/move_blog.html", values)
+
+
+@for_accounts
+def remove(request: HttpRequest, site: Site, who: Person, number: int) -> HttpResponse:
+    source = _managed(who, number)
+    back = _start(request, who, source)
+    if not source.listed:
+        messages.error(request, f"{source.name} was removed already.")
+    elif request.method == "POST":
+        remove_blog(site, who, source)
+        messages.success(request, f"{source.name} is removed, and its posts are off the site.")
     else:
-        return render(request, "feedloom/blog.html", {"source": source, "form": form})
-    return redirect("home" if source.member_id == who.id else "queue")
+        cancel = reverse("blog", args=[number], query={"next": back})
+        values = {"blog": blogs.health_of(site, source), "next": back, "cancel": cancel}
+        return render(request, "feedloom/remove_blog.html", values)
+    return redirect(back)
+
+
+def _managed(who: Person, number: int) -> Source:
+    return found(one for one in sources_with_ids(number) if may_manage_blog(who, one))
+
+
+def _start(request: HttpRequest, who: Person, source: Source) -> str:
+    """Return the page where the action began, or else one that lists the blog."""
+    if source.member_id == who.id:
+        return next_page(request, "home")
+    if source.member_id:
+        return next_page(request, "person", source.member_id)
+    return next_page(request, "queue")
+
+
+def _tell(request: HttpRequest, happened: str, checked: blogs.Checked) -> None:
+    source = checked.source
+    if error := source.polling.error:
+        messages.error(request, f"{source.name} could not be read: {error}.")
+        return
+    news = counted(checked.new_posts, "new post") if checked.new_posts > 0 else "no new post"
+    held = " It is held, so anything new waits for an organiser." if source.hold else ""
+    messages.success(request, f"{source.name} {happened}, and had {news}.{held}")
 
 
 urlpatterns = [
     path("blogs/add/", add, name="add_blog"),
     path("blogs/submit/", submit, name="submit_blog"),
     path("blogs/<int:number>/", blog, name="blog"),
+    path("blogs/<int:number>/check/", check, name="check_blog"),
+    path("blogs/<int:number>/move/", move, name="move_blog"),
+    path("blogs/<int:number>/remove/", remove, name="remove_blog"),
     path("submissions/<int:number>/withdraw/", withdraw, name="withdraw"),
 ]
