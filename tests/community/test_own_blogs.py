@@ -96,7 +96,7 @@ def test_a_member_checks_moves_and_removes_a_blog(site, new_host, browser):
     page.get_by_role("button", name="Move it").click()
     assert f"has moved to {address}" in page.inner_text(".notice")
     assert page.url == blog_page
-    eventually(lambda: server.shows("new.example/radio", "posts/radio/"), PROMPTLY)
+    eventually(lambda: b"new.example/radio" in server.visitor().get("posts/radio/").body, PROMPTLY)
     assert identities(site) == before
     assert pages <= set(site.files("public/posts"))
     assert site.json("members") == [member | {"blogs": [address]}]
@@ -118,7 +118,9 @@ def test_an_organiser_approves_a_move_and_is_asked_before_erasing(site, new_host
     ada, olga = server.join("Ada"), server.join("Olga", "--organiser")
     ada.submit(first := old.serve("/feed", weekly(*TITLES)))
     site.run("approve", "Ada")
-    address = new.serve("/feed", rss(post("Afresh", weeks_ago(0), "new.example"), title="Anew"))
+    address = new.serve(
+        "/feed", rss(post("Oscillators", weeks_ago(0), "new.example"), title="Anew")
+    )
     assert "waits for an organiser" in move(ada, address).text
     member = on_a_phone(browser, ada)
     member.get_by_role("link", name="Withdraw").click()
@@ -132,14 +134,14 @@ def test_an_organiser_approves_a_move_and_is_asked_before_erasing(site, new_host
     [waiting] = site.json("approve")
     assert f"a move from {first}" in waiting["reason"]
     site.run("run", "--force")
-    assert published(site, "Afresh") == published(site, new.base) == []
+    assert published(site, "Oscillators") == published(site, new.base) == []
     page = on_a_phone(browser, olga)
     page.get_by_role("link", name="Queue").click()
     assert f"a move from {first}" in page.inner_text(".card")
     page.get_by_role("button", name="Approve").click()
-    eventually(lambda: server.shows("Afresh"), PROMPTLY)
+    eventually(lambda: server.shows("Oscillators"), PROMPTLY)
     assert (site.feed()["url"], site.feed()["state"]) == (address, "ok")
-    assert sorted(site.titles()) == sorted(("Afresh", *TITLES))
+    assert sorted(site.titles()) == sorted(("Oscillators", *TITLES))
 
     [(number,)] = site.sql("SELECT id FROM store_member WHERE name = 'Ada'")
     for action in ("remove", "erase"):
