@@ -205,7 +205,7 @@ def test_a_moved_blog_is_trusted_as_a_submitted_one(site, new_site, new_host):
     site.env["FEEDLOOM_SECRET_KEY_OF_ADA"] = "hushhush"
     old.serve("/feed?key=hushhush", weekly(*TITLES))
     first = old.base + "/feed?key=${FEEDLOOM_SECRET_KEY_OF_ADA}"
-    server, ada = with_ada(site, first, community={"allow_networks": ["127.0.0.2/32"]})
+    _, ada = with_ada(site, first, community={"allow_networks": ["127.0.0.2/32"]})
     hidden = private.serve("/feed", weekly(*TITLES))
     assert "private address" in move(ada, allowed.serve("/hop", redirect(302, hidden))).errors
     assert "token" in move(ada, first.replace(old.base, allowed.base)).errors
