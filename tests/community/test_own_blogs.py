@@ -287,6 +287,16 @@ def test_checks_are_limited_and_rejected_submissions_are_not_counted(site, host)
     assert len(host.requests) == asked
 
 
+@pytest.mark.slow
+def test_posts_at_the_new_address_repair_the_weeks_that_the_old_feed_lacked(site, host):
+    posts = [post(name, weeks_ago(n)) for n, name in enumerate(reversed(TITLES))]
+    _, ada = with_ada(site, host.serve("/old", rss(*posts[3:])))
+    site.sync()
+    assert site.json("members")[0]["streak"] == 0
+    assert "had 3 new posts" in move(ada, host.serve("/new", rss(*posts))).text
+    assert site.json("members")[0]["streak"] == 5
+
+
 def test_remove_keeps_the_member_whose_only_blog_it_was(site, host):
     site.configure(title="Planet")
     url = host.serve("/feed", weekly("Radio"))

@@ -152,9 +152,11 @@ def restart_polling(source_ids: Iterable[int], **kept: object) -> None:
 
 
 def follow_move(source: Source, fetch_url: str) -> None:
-    """Have a source read at its new feed. What its old feed covered stays covered."""
-    kept = ("first_read_at", "read_at", "covered_since")
-    history = {name: getattr(source.polling, name) for name in kept}
+    """Have a source read at its new feed.
+
+    Its coverage starts anew, as the old feed said nothing of what was written at the new address.
+    """
+    history = {"first_read_at": source.polling.first_read_at, "read_at": source.polling.read_at}
     restart_polling([source.id], fetch_url=fetch_url, backfill_url="", **history)
 
 
