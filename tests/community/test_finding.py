@@ -105,6 +105,7 @@ def test_an_organiser_on_a_phone_finds_people_and_posts_and_hides_many(site, cro
     assert page.locator("tbody tr").first.inner_text().split()[:4] == ["Ada", "posted", "17", "17"]
     assert page.evaluate("document.documentElement.scrollHeight") < 3000
     check_page(page)
+    assert [one["name"] for one in site.json("week")["members"][:2]] == ["Ada", "Álvaro"]
     press(page, "Still due (20)", "link")
     page.get_by_role("searchbox").fill("emi")
     press(page, "Find")
@@ -115,8 +116,13 @@ def test_an_organiser_on_a_phone_finds_people_and_posts_and_hides_many(site, cro
     press(page, "Make a link")
     page.reload()
     assert page.get_by_text("An account for Émile").count() == 1
+    page.get_by_label("From").fill(str(START))
+    press(page, "Excuse these weeks")
+    press(page, "Remove them", "link")
+    press(page, "Cancel", "link")
     press(page, "Back", "link")
     assert page.url == filtered
+    assert "Excused (1)" in page.inner_text(".tabs")
 
     press(page, "All posts", "link")
     assert "1,020 posts · page 1 of 34" in page.inner_text("main")
@@ -199,6 +205,28 @@ def test_invitations_are_listed_and_revoked_and_a_reload_makes_none(site, browse
     assert len(site.sql("SELECT until FROM store_invitation")) == 1
 
 
+@pytest.mark.parametrize("invited_as", [["--organiser"], ["--member", "Ada"]])
+def test_revoking_cancels_a_sign_up_that_is_not_confirmed(site, host, mail, invited_as):
+    server = open_community(site, {"url": host.serve("/a", blog_of("Ada", "One")), "member": "Ada"})
+    olga = server.join("Olga", "--organiser")
+    olga.post(mail.link("olga@example.org", "confirm-email"))
+    eve = server.join("Eve", *invited_as)
+    mail.refusal = "550 No such user"
+    form = {"name": "Nia", "email": "nia@example.org", "password1": PASSWORD}
+    assert server.visitor().post("accounts/signup/", **form).errors
+    assert [a.text() for a in olga.get(f"{PEOPLE}?show=not-reached").tree.css("th a")] == ["Nia"]
+
+    page = olga.get(PEOPLE)
+    assert "Used by eve@example.org" in page.text
+    digest = page.tree.css_first("button[name=invitation]").attributes["value"]
+    page = olga.post("accounts/organise/invitations/revoke/", invitation=digest)
+    assert "eve@example.org" not in page.text
+    assert [a.text() for a in page.tree.css("th a")] == ["Ada", "Nia", "Olga"]
+    eve.post(mail.link("eve@example.org", "confirm-email"))
+    eve.post("accounts/login/", login="eve@example.org", password=PASSWORD)
+    assert "/login/" in eve.get("accounts/").url
+
+
 def test_posts_in_any_state_are_found_but_never_what_a_reader_only_follows(site, host):
     def tea(*names):
         return rss(*(item(n, weeks_ago(0), description=f"Green tea. {prose(n)}") for n in names))
@@ -263,7 +291,9 @@ def test_posts_in_any_state_are_found_but_never_what_a_reader_only_follows(site,
         assert olga.get(f"{POSTS}many/?ticked=hide&post={ids[title]}").errors
     for query, names in {"ADA%40example": ["Ada"], "workb+ad": ["Ada"], "%3F": []}.items():
         assert [a.text() for a in olga.get(f"{PEOPLE}?q={query}").tree.css("th a")] == names
-    assert [a.text() for a in olga.get(f"{PEOPLE}?show=former").tree.css("th a")] == ["Bo"]
+    page = olga.post(f"{PEOPLE}{owner}/remove/", next=f"/{PEOPLE}?show=former")
+    assert [a.text() for a in page.tree.css("th a")] == ["Bo"]
+    assert titles(olga.get(f"{POSTS}?member={owner}")) == ["Removed"]
     assert "whole number" in olga.get(f"{POSTS}?member=Ada").errors
     assert "no such filter" in olga.get(f"{PEOPLE}?show=nobody").errors
 

@@ -63,6 +63,7 @@ class OpenInvitation:
     organiser: bool
     note: str
     until: datetime
+    claimed_by: str  # Someone signed up with this address, and has not confirmed it yet.
 
 
 @dataclass(frozen=True, slots=True)

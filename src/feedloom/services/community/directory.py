@@ -10,6 +10,7 @@ from feedloom.domain.people import Person
 from feedloom.domain.records import Source, SourceState
 from feedloom.domain.searching import index_words
 from feedloom.services.community.ledger import ledgers
+from feedloom.services.notify.mail import people_not_reached
 from feedloom.store import people
 from feedloom.store.posts.catalogue import catalogue
 from feedloom.store.sources import all_sources
@@ -24,6 +25,7 @@ class Entry:
     streak: int
     posts: int
     blogs: list[Source]
+    not_reached: bool  # The latest mail to them failed.
 
     @property
     def troubles(self) -> list[SourceState]:
@@ -37,6 +39,7 @@ GROUPS: dict[str, Callable[[Entry], bool]] = {
     "posted": lambda one: one.week is WeekState.POSTED,
     "excused": lambda one: one.week is WeekState.EXCUSED,
     "trouble": lambda one: bool(one.troubles),
+    "not-reached": lambda one: one.not_reached,
     "no-account": lambda one: one.week is not None and not one.person.email,
     "organisers": lambda one: one.person.organiser,
     "applicants": lambda one: not (one.person.key or one.person.organiser),
@@ -53,6 +56,7 @@ def find_people(site: Site, text: str) -> dict[str, list[Entry]]:
 def _everyone(site: Site) -> list[Entry]:
     weeks = {one.member.id: one for one in ledgers(site)}
     posts = Counter(post.member for post in catalogue())
+    not_reached = {person.id for person in people_not_reached(site)}
     blogs = defaultdict(list)
     for source in all_sources():
         if source.listed:
@@ -64,6 +68,7 @@ def _everyone(site: Site) -> list[Entry]:
             ledger.streak(ledger.this_week) if ledger else 0,
             posts[person.id],
             blogs[person.id],
+            person.id in not_reached,
         )
         for person in people.everyone()
         for ledger in [weeks.get(person.id)]

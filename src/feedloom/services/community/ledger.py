@@ -10,6 +10,7 @@ from feedloom.domain.errors import FeedloomError
 from feedloom.domain.ledger import Ledger, Member, Ruling
 from feedloom.domain.people import Person, member_key
 from feedloom.domain.records import Polling, Post
+from feedloom.domain.sorting import name_order
 from feedloom.domain.weeks import WEEK
 from feedloom.store import weeks
 from feedloom.store.db.transactions import writing
@@ -58,7 +59,7 @@ def _survey(site: Site, people: Sequence[Person]) -> tuple[list[Ledger], dict[in
     writings, rulings = weeks.writings(), weeks.rulings(people, until=now + WEEK)
     bios = {member_key(member.name): member.bio for member in site.settings.members}
     found, missed = [], {}
-    for person in sorted(people, key=lambda person: person.key):
+    for person in sorted(people, key=lambda person: name_order(person.name)):
         bio = bios.get(person.key, "") if person.bio is None else person.bio
         settled = rulings[person.id]
         member = Member(person.name, person.slug, person.joined, bio, settled, person.id)

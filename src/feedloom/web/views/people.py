@@ -24,6 +24,7 @@ _GROUP_LABELS = {
     "posted": "Posted",
     "excused": "Excused",
     "trouble": "Feed trouble",
+    "not-reached": "Not reached by mail",
     "no-account": "Without an account",
     "organisers": "Organisers",
     "applicants": "Applicants",

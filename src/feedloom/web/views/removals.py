@@ -1,5 +1,7 @@
 """The pages that ask before a person is removed or erased, and say what goes."""
 
+from urllib.parse import urlencode
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -34,7 +36,7 @@ def remove_person(
         "blogs": departures.blogs_at_stake(other, erase),
         "submissions": submissions_of(other),
         "next": back,
-        "cancel": their_page,
+        "cancel": f"{their_page}?{urlencode({'next': back})}",
     }
     return render(request, "feedloom/remove_person.html", values)
 
