@@ -297,6 +297,23 @@ def test_posts_at_the_new_address_repair_the_weeks_that_the_old_feed_lacked(site
     assert site.json("members")[0]["streak"] == 5
 
 
+@pytest.mark.slow
+@pytest.mark.any_database
+def test_an_organiser_moves_a_blog_at_once_and_returns_to_its_owner(site, host):
+    server, ada = with_ada(site, host.serve("/old", weekly(*TITLES)))
+    olga = server.join("Olga", "--organiser")
+    person = olga.get(olga.get("accounts/organise/people/").link("Ada"))
+    address = host.serve(
+        "/new", weekly("Radio", "Valves", "Oscillators", "Coils", "Fuses", title="Anew")
+    )
+    assert olga.post(person.link("has moved"), address=address).url == person.url
+    assert site.feed()["url"] == address
+    assert "pending" not in [one["state"] for one in site.json("approve")]
+
+    blog_page = ada.get("accounts/").link("Anew").partition("?")[0]
+    assert ada.post(f"{blog_page}check/", next="//127.0.0.3/").url == f"{server.url}accounts/"
+
+
 def test_remove_keeps_the_member_whose_only_blog_it_was(site, host):
     site.configure(title="Planet")
     url = host.serve("/feed", weekly("Radio"))
