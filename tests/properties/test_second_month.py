@@ -5,6 +5,7 @@ The numbers in the names and comments are theirs. HISTORIES=200 plays more than 
 
 import os
 import shutil
+import tomllib
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -134,6 +135,11 @@ class SecondMonth(RuleBasedStateMachine):
         # Putting a blog back undoes `remove`, unless the database knows the file for a stale one.
         if self.site.read("feedloom.toml") not in self.applied:
             self.removed -= returning
+
+    def _member_tables(self):
+        """`remove` leaves a table for a member whose only blog it takes."""
+        tables = tomllib.loads(self.site.read("feedloom.toml")).get("member", [])
+        return {table["name"] for table in tables}
 
     def _posts(self):
         posts = self.site.json("posts", "--all")
@@ -283,6 +289,7 @@ class SecondMonth(RuleBasedStateMachine):
             self.removed.discard(blog)
         elif len(self.listed) > 1:
             self.site.run("remove", self.file[blog][0])
+            assert self.file[blog][1] in self._member_tables()
             self.file = {number: entry for number, entry in self.file.items() if number != blog}
             self.removed.add(blog)
 
@@ -364,7 +371,9 @@ class SecondMonth(RuleBasedStateMachine):
         assert self.site.read("public/CNAME") == "planet.example"
 
         members = {row["name"]: row["slug"] for row in self.site.json("members")}
-        assert members == {name: f"member-{n}" for n, (_, name) in self.file.items()}
+        numbers = {name: n for file in self.earlier_files for n, (_, name) in file.items()}
+        names = {name for _, name in self.file.values()} | self._member_tables()
+        assert members == {name: f"member-{numbers[name]}" for name in names}
         assert {row["state"] for row in self.site.json("week")["members"]} == {"excused"}
 
 
