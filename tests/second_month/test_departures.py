@@ -119,6 +119,6 @@ def test_a_blog_taken_out_by_remove_returns_when_it_is_added_again(site, new_sit
     if way == "add":
         site.run("add", zelda["url"], "--member", "Zelda")
     else:
-        site.configure(ada, zelda, **EVERYTHING)
+        site.configure(zelda, ada, **EVERYTHING)  # The very file of before would count as stale.
     site.run("run")
     assert site.json("posts") == pull(new_site(), site).json("posts") == before

@@ -1,4 +1,4 @@
-"""The commands invite, approve and remind."""
+"""The commands invite, approve, hold and remind."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,11 +11,10 @@ from feedloom.cli.terminal import complain, emit, print_json, say
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
+    from feedloom.services.community.holds import Hold
     from feedloom.services.community.moderation import Queue
 
 app = typer.Typer()
-
-_POSTS_NAMED = 5
 
 
 @app.command()
@@ -54,25 +53,50 @@ def approve(
     site: SiteOption = None,
 ) -> None:
     """Approve submitted blogs and held posts; with no argument, list what waits."""
-    from feedloom.services.community import moderation
+    from feedloom.services.community import holds, moderation
 
     with (to_write if names else to_look)(site) as opened:
         for name in names or ():
             for waiting in moderation.find_waiting(name):
+                tell = complain if as_json else say
+                whose = "" if isinstance(waiting, holds.Hold) else f", from {waiting.person.name}"
                 if reject:
                     moderation.reject(opened, waiting, note)
-                elif error := moderation.approve(opened, reporter, waiting).error:
-                    complain(f"The feed of {waiting.name} failed just now: {error}")
-                whose = (
-                    "" if isinstance(waiting, moderation.Hold) else f", from {waiting.person.name}"
-                )
-                tell = complain if as_json else say
-                tell(f"{'Rejected' if reject else 'Approved'} {waiting.name}{whose}.")
-        rows = _rows(moderation.queue())
+                    tell(f"Rejected {waiting.name}{whose}.")
+                    continue
+                source = moderation.approve(opened, reporter, waiting)
+                tell(f"Approved {waiting.name}{whose}.")
+                if source.error:
+                    complain(f"The feed of {waiting.name} failed just now: {source.error}")
+                if rest := moderation.hold_of(source):
+                    complain(f"There is more to decide:\n\n{_describe(_held_row(rest))}")
+        queue = moderation.queue()
     if as_json:
-        print_json(rows)
+        print_json(_rows(queue))
     elif not names:
-        say("\n\n".join(map(_describe, rows)) or "Nothing waits.")
+        say("\n\n".join(map(_describe, _rows(queue))) or "Nothing waits.")
+        for stopped in queue.stopped:
+            complain(f"{stopped.name} is stopped. `feedloom approve` with its name resumes it.")
+
+
+@app.command()
+def hold(
+    names: Annotated[
+        list[str], typer.Argument(metavar="BLOG...", help="A blog's name or address.")
+    ],
+    stop: Annotated[bool, typer.Option("--stop", help="Stop reading it, too.")] = False,
+    site: SiteOption = None,
+) -> None:
+    """Have a blog's new posts wait, until `approve` ends that."""
+    from feedloom.services.community import holds
+    from feedloom.services.sources.lookup import find_source, list_sources
+
+    with to_write(site) as opened:
+        sources = [health.source for health in list_sources(opened)]
+        for source in [find_source(name, sources) for name in names]:
+            holds.hold(opened, source, stop)
+            state = "stopped, and no longer read" if stop or source.rejected else "held"
+            say(f"{source.name} is {state}. Its earlier posts stay.")
 
 
 def _rows(queue: "Queue") -> list[dict[str, Any]]:
@@ -91,25 +115,25 @@ def _rows(queue: "Queue") -> list[dict[str, Any]]:
         }
         for one in queue.submissions
     ]
-    return submitted + [
-        {
-            "state": "held",
-            "name": hold.name,
-            "url": hold.source.shown_url,
-            "member": hold.source.member or None,
-            "reason": str(
-                hold.source.hold or "these came while its feed seemed to have changed hands"
-            ),
-            "posts": [post.title for post in hold.posts],
-        }
-        for hold in queue.holds
-    ]
+    return [*submitted, *map(_held_row, queue.holds)]
+
+
+def _held_row(hold: "Hold") -> dict[str, Any]:
+    return {
+        "state": "held",
+        "name": hold.name,
+        "url": hold.source.shown_url,
+        "member": hold.source.member or None,
+        "reason": str(hold.reason),
+        "posts": [post.title for post in hold.posts],
+    }
 
 
 def _describe(row: dict[str, Any]) -> str:
     whose = f" ({row['member']})" if row["member"] else ""
     lines = [f"{row['name']}{whose}", row["url"], f"{row['state']}: {row['reason']}"]
-    return "\n  ".join(lines + [f"- {title}" for title in row["posts"][:_POSTS_NAMED]])
+    lines.append(counted(len(row["posts"]), "post") + ":" * bool(row["posts"]))
+    return "\n  ".join(lines + [f"- {title}" for title in row["posts"]])
 
 
 @app.command()

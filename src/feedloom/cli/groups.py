@@ -11,7 +11,7 @@ GROUPS = {
     "Your own Markdown": "diff take",
     "Reading": "agg browse read search addfeed follow unfollow following",
     "Reader profiles": "register login logout users reset",
-    "A community": "week members excuse invite approve remind address",
+    "A community": "week members excuse invite approve hold remind address",
     "Operations": "backup restore migrate adopt worker",
 }
 

@@ -25,6 +25,9 @@ app = typer.Typer()
 
 _ON_A_TERMINAL = 20
 PostArgument = Annotated[str, typer.Argument(metavar="URL", help="A post's link, slug or id.")]
+PostsArgument = Annotated[
+    list[str], typer.Argument(metavar="URL...", help="Each post's link, slug or id.")
+]
 
 
 @app.command()
@@ -71,15 +74,15 @@ def why(post: PostArgument, as_json: JsonOption = False, site: SiteOption = None
 
 
 @app.command()
-def hide(post: PostArgument, site: SiteOption = None) -> None:
-    """Keep a post and its copies out of every output."""
-    _set_hidden(post, site, hidden=True)
+def hide(posts: PostsArgument, site: SiteOption = None) -> None:
+    """Keep posts and their copies out of every output."""
+    _set_hidden(posts, site, hidden=True)
 
 
 @app.command()
-def unhide(post: PostArgument, site: SiteOption = None) -> None:
+def unhide(posts: PostsArgument, site: SiteOption = None) -> None:
     """Undo `hide`."""
-    _set_hidden(post, site, hidden=False)
+    _set_hidden(posts, site, hidden=False)
 
 
 @app.command()
@@ -112,18 +115,19 @@ def recover(
         say("`feedloom build` brings the outputs up to date.")
 
 
-def _set_hidden(text: str, site: Path | None, hidden: bool) -> None:
+def _set_hidden(texts: list[str], site: Path | None, hidden: bool) -> None:
     from feedloom.services.posts.decide import set_hidden
 
     with to_take_down(site) as opened:
-        changed = set_hidden(opened, text, hidden)
+        changed = set_hidden(opened, texts, hidden)
     for post in changed:
         because = f": {post.reason}" if post.reason and not hidden else ""
         in_reader = post.state is PostState.UNLISTED and post.source.followed
         state = "back in the reader" if in_reader else f"{post.state}{because}"
         say(f"“{post.title}” on {post.source.name} is {state}.")
     if not changed:
-        say(f"It is {'hidden already' if hidden else 'not hidden'}.")
+        subject = "It is" if len(texts) == 1 else "They are"
+        say(f"{subject} {'hidden already' if hidden else 'not hidden'}.")
     elif any(post.source.listed for post in changed):
         say("`feedloom build` brings the outputs up to date.")
 

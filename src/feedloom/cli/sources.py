@@ -103,6 +103,8 @@ def _health_lines(health: "Health") -> list[str]:
         lines.append(f"{source.hold or 'it was submitted on the web'}; see `feedloom approve`")
     if source.rejected:
         lines.append(f"{source.error}; `feedloom approve` with its name lets it go on")
+    if polling.churns:
+        lines.append("its feed makes up new links at every fetch")
     if polling.failing_since and source.polled:
         lines += [f"failing since {local_time(polling.failing_since)}: {polling.error}"]
     if health.next_fetch_at:

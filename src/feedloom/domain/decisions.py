@@ -23,7 +23,9 @@ class Topic(StrEnum):
     WITHDRAWN = "withdrawn"  # Its author hid it.
     APART = "apart"
     TAGS = "tags"
+    UNVETTED = "unvetted"  # Its blog was approved again, by a card that did not show it.
     # These are said of a source, whose subject is its key.
+    VETTED = "vetted"  # Its value is what an approval covers; see `domain.vetting`.
     HELD = "held"
     REJECTED = "rejected"
     MOVED = "moved"  # Its value is the new address and its feed's; see `domain.relocations`.
@@ -46,7 +48,7 @@ class Role(StrEnum):
 
 
 IN_THE_FILE = (Role.SETTINGS, Role.COMMAND)  # Editing the file again can undo their removals.
-POST_TOPICS = (Topic.HIDDEN, Topic.WITHDRAWN, Topic.APART, Topic.TAGS)
+POST_TOPICS = (Topic.HIDDEN, Topic.WITHDRAWN, Topic.APART, Topic.TAGS, Topic.UNVETTED)
 TAKEDOWNS = (Topic.HIDDEN, Topic.WITHDRAWN, Topic.REJECTED, Topic.REMOVED, Topic.LEFT)
 _MOST_SOURCE_KEYS = 4
 

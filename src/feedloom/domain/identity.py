@@ -1,7 +1,7 @@
 """Matches a feed's items with its source's stored posts. No single key decides a match."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from feedloom.domain.records import Keys
@@ -59,7 +59,23 @@ def identify(items: Iterable[Keys], stored: Sequence[Known]) -> dict[Keys, Known
             if found[item] is None and (match := rule(usable[item])):
                 found[item] = match
                 candidates.taken.add(match.id)
-    return found
+    return found | _reissued(found, [post for post in stored if post.id not in candidates.taken])
+
+
+def _reissued(found: Mapping[Keys, Known | None], free: Sequence[Known]) -> dict[Keys, Known]:
+    """Match by title and text alone, if that accounts for most of a document.
+
+    One such pair may be a notice that is posted every week, but a whole feed of them is not.
+    """
+    posts = {(post.keys.title, post.keys.text): post for post in reversed(free)}
+    posts.pop(("", ""), None)
+    contents = Counter((item.title, item.text) for item in found)
+    pairs = {
+        item: posts[content]
+        for item, post in found.items()
+        if not post and (content := (item.title, item.text)) in posts and contents[content] == 1
+    }
+    return pairs if len(pairs) > 1 and len(pairs) * 2 > len(found) else {}
 
 
 def _without_shared_keys(items: Iterable[Keys]) -> dict[Keys, Keys]:

@@ -71,6 +71,8 @@ class PreviewPost:
     title: str
     url: str
     published: datetime | None
+    excerpt: str = ""
+    mark: str = ""  # See `domain.vetting`.
 
 
 @dataclass(frozen=True, slots=True)

@@ -134,6 +134,12 @@ class Polling:
     failing_since: datetime | None = None
     error: Reason | None = None
     conditions: str = ""  # This is a digest of the settings under which it last failed.
+    rekeyed: int = 0  # So many polls in a row gave most posts links that they never had.
+
+    @property
+    def churns(self) -> bool:
+        """Tell whether the feed makes up its links. A move to a new engine changes them once."""
+        return self.rekeyed > 1
 
 
 class SubscriptionKind(StrEnum):
@@ -168,6 +174,7 @@ class Source:
     pending: bool = False  # It is a submission that waits, and no source in the database yet.
     hold: Reason | None = None  # This says why its new posts wait for an organiser.
     rejected_at: datetime | None = None  # An organiser confirmed the hold then.
+    vetted: tuple[str, ...] = ()  # It was approved, and has not been read since.
     blog: Blog = field(default_factory=Blog)
     polling: Polling = field(default_factory=Polling)
 
@@ -191,7 +198,10 @@ class Source:
 
     @property
     def error(self) -> Reason | None:
-        return because("rejected", why=str(self.hold)) if self.rejected else self.polling.error
+        if not (self.hold and self.rejected):
+            return self.polling.error
+        by_hand = self.hold.code == "held_by_hand"
+        return because("stopped") if by_hand else because("rejected", why=str(self.hold))
 
     @property
     def failing_since(self) -> datetime | None:

@@ -53,7 +53,8 @@ def _on_its_own(copy: Copy, objection: Reason | None) -> Verdict | None:
     if not copy.source.listed:
         return Verdict(PostState.UNLISTED, because("unlisted"))
     if copy.held:
-        return Verdict(PostState.HELD, because("held"))
+        is_suspect = copy.source.hold and copy.source.hold.code != "held_by_hand"
+        return Verdict(PostState.HELD, because("held" if is_suspect else "unapproved"))
     return Verdict(PostState.FILTERED, objection) if objection else None
 
 

@@ -5,18 +5,21 @@ from dataclasses import replace
 from datetime import datetime
 
 from feedloom.config.site import Site
-from feedloom.domain.decisions import Role, Topic
+from feedloom.domain.decisions import Decision, Role, Topic
 from feedloom.domain.events import EventKind
 from feedloom.domain.identity import Known, identify
+from feedloom.domain.intake import is_rekeyed, items_by_keys, sort_items, with_stored_links
 from feedloom.domain.ledger import coverage
-from feedloom.domain.records import Feed, Item, Keys, Outcome, Source
-from feedloom.domain.takeovers import suspicion
+from feedloom.domain.reasons import Reason, because
+from feedloom.domain.records import Feed, Outcome, Source
+from feedloom.domain.takeovers import Matches, suspicion
+from feedloom.domain.vetting import surprise
 from feedloom.store import decisions, events, models, sources
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
 from feedloom.store.moves import Predecessors
-from feedloom.store.posts.queries import known_posts
-from feedloom.store.posts.writer import Changes, Edit, PostWriter, edit_posts
+from feedloom.store.posts.queries import known_posts, links_of
+from feedloom.store.posts.writer import Changes, PostWriter, edit_posts
 
 
 def store_outcomes(site: Site, outcomes: Sequence[Outcome]) -> list[Changes]:
@@ -53,8 +56,9 @@ class _Batch:
                 changes.notices += notices
                 outcome = self._after_move(outcome)
             outcome = self._add_posts(outcome, feed, changes)
-        elif outcome.source.hold:
-            outcome = _without_new_identity(outcome)
+        else:
+            outcome = _without_new_identity(outcome) if outcome.source.hold else outcome
+            outcome = outcome if outcome.polling.error else _counting(outcome, rekeyed=False)
         self._outcomes.append(outcome)
         return changes
 
@@ -67,30 +71,28 @@ class _Batch:
 
     def _add_posts(self, outcome: Outcome, feed: Feed, changes: Changes) -> Outcome:
         """Queue the feed's new posts, write its edits, and return the outcome to be saved."""
-        source, now = outcome.source, outcome.started_at
-        stored = self._known[source.id]
-        items = _items_by_keys(feed, stored)
+        before, now = outcome.source, outcome.started_at
+        stored = self._known[before.id]
+        items = items_by_keys(feed, stored)
         matches = identify(items, stored)
-        familiar = any(post and not post.held for post in matches.values())
-        # `update` has no organiser, who could release what was held.
-        moderated = self._site.has_file and source.listed
-        doubt = suspicion(outcome) if moderated and stored and not familiar else None
-        if doubt and matches and not source.hold:
-            hold = decisions.new(Topic.HELD, source.keys, True, Role.FEEDLOOM, doubt)
-            decisions.save(decisions.dated_last([hold]))
-            source = replace(source, hold=doubt)
-        edits, other_texts = [], []
-        for position, (keys, post) in enumerate(matches.items()):
-            item = items[keys]
-            if item and post and (post.held or not source.hold):  # A spammer may not edit either.
-                edits.append(Edit(post, item))
-            elif post:
-                other_texts.append(0 if post.abridged else post.words)
-            elif item:
-                self._writer.add(source, item, position, now, source.polling.first_read_at is None)
-                changes.new.append(item.title)
-                other_texts.append(item.words)
-        changes.updated = edit_posts(edits, other_texts, now) if edits else 0
+        doubt = self._doubt(outcome, matches, stored)
+        source = _held(before, doubt) if doubt and matches else before
+        outcome = _counting(replace(outcome, source=source), is_rekeyed(matches))
+        if before.vetted and (matches or not doubt):
+            _record(decisions.new(Topic.VETTED, source.keys, False, Role.FEEDLOOM))
+        intake = sort_items(
+            items, matches, stored, source.hold, () if before.hold else before.vetted
+        )
+        is_first = source.polling.first_read_at is None
+        for item, position, held in intake.new:
+            self._writer.add(source if held else before, item, position, now, is_first)
+            changes.new.append(item.title)
+        if edits := intake.edits:
+            if outcome.polling.churns:
+                edits = with_stored_links(edits, links_of([edit.post.id for edit in edits]))
+            changes.updated = edit_posts(edits, intake.other_texts, now)
+        if outcome.polling.churns and not before.polling.churns:
+            changes.notices.append(because("churns", url=source.shown_url))
         if source.hold or doubt:
             return _without_new_identity(outcome)
         covered = coverage(
@@ -101,6 +103,16 @@ class _Batch:
         )
         polling = replace(outcome.polling, covered_since=None if feed.cut_off else covered)
         return replace(outcome, polling=polling)
+
+    def _doubt(self, outcome: Outcome, matches: Matches, stored: Sequence[Known]) -> Reason | None:
+        """Return why the source should be held from now on, if it should."""
+        source = outcome.source
+        # `update` has no organiser, who could release what was held.
+        if source.hold or not (self._site.has_file and source.listed):
+            return None
+        if source.vetted:
+            return surprise(outcome, matches, set(source.vetted))
+        return suspicion(outcome, matches, stored)
 
     def flush(self) -> None:
         self._writer.flush()
@@ -123,16 +135,18 @@ class _Batch:
         }
 
 
-def _items_by_keys(feed: Feed, stored: Sequence[Known]) -> dict[Keys, Item | None]:
-    """Return each item once, in order. An item that is already stored unchanged maps to None."""
-    unchanged = {post.digest: post.keys for post in stored}
-    items: dict[Keys, Item | None] = {}
-    for item in feed.items:
-        if isinstance(item, Item):
-            items.setdefault(item.keys, item)
-        elif item in unchanged:
-            items[unchanged[item]] = None
-    return items
+def _held(source: Source, reason: Reason) -> Source:
+    _record(decisions.new(Topic.HELD, source.keys, True, Role.FEEDLOOM, reason))
+    return replace(source, hold=reason)
+
+
+def _record(decision: Decision) -> None:
+    decisions.save(decisions.dated_last([decision]))
+
+
+def _counting(outcome: Outcome, rekeyed: bool) -> Outcome:
+    count = outcome.source.polling.rekeyed + 1 if rekeyed else 0
+    return replace(outcome, polling=replace(outcome.polling, rekeyed=count))
 
 
 def _without_new_identity(outcome: Outcome) -> Outcome:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from django.db.models import Count, DateTimeField, Exists, Max, OuterRef, Q, QuerySet
 
 from feedloom.config.site import Site
-from feedloom.domain.decisions import Decisions, Topic
+from feedloom.domain.decisions import Decision, Decisions, Role, Topic
 from feedloom.domain.polling import LONGEST_PAUSE, next_poll
-from feedloom.domain.reasons import because
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import Blog, Polling, Source, SubscriptionKind
 from feedloom.domain.relocations import move_of
 from feedloom.store import decisions, models
@@ -87,7 +87,7 @@ def as_sources(query: QuerySet[models.Source]) -> list[Source]:
         wanted.values_list("source", "kind", "active", "name", "folders", "reader__name")
     ):
         subscriptions[source].append(_Subscription(*values))
-    holds = decisions.load(Topic.HELD, Topic.REJECTED, Topic.MOVED)
+    holds = decisions.load(Topic.VETTED, Topic.HELD, Topic.REJECTED, Topic.MOVED)
     return [
         _source(dict(zip(columns, row, strict=True)), subscriptions[row[0]], holds) for row in rows
     ]
@@ -108,6 +108,7 @@ def _source(
     label = listing or first
     hold = holds.in_force(keys, Topic.HELD) if holds else None
     rejection = holds.in_force(keys, Topic.REJECTED) if hold else None
+    vetting = holds.in_force(keys, Topic.VETTED) if holds else None
     return Source(
         **{name: row[name] for name in _OWN_FIELDS},
         former_keys=keys[1:],
@@ -119,11 +120,17 @@ def _source(
         submitted=bool(listing and listing.kind == SubscriptionKind.MEMBER),
         followed=any(one.active and one is not listing for one in subscriptions),
         added_by=(first and first.reader) or "",
-        hold=(hold.reason or because("changed_hands")) if hold else None,
+        hold=_reason_for(hold) if hold else None,
         rejected_at=rejection.at if rejection else None,
+        vetted=vetting.value if vetting and isinstance(vetting.value, tuple) else (),
         blog=Blog(*_blog_values(row)),
         polling=Polling(*_polling_values(row)),
     )
+
+
+def _reason_for(hold: Decision) -> Reason:
+    """Return why a blog is held. The archive keeps only who held it."""
+    return hold.reason or because("held_by_hand" if hold.by is Role.ORGANISER else "changed_hands")
 
 
 def polled_sources(due_by: datetime | None = None) -> list[Source]:

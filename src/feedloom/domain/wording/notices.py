@@ -9,6 +9,10 @@ NOTICES = {
         "turns out to have some of them, or names it under `formerly`."
     ),
     "listed_again": "{url} is back in feedloom.toml, so it is on the site again.",
+    "churns": (
+        "{url} makes up new links for its posts at every fetch. They are known by title and text, "
+        "and keep the links that they had."
+    ),
     "not_a_move": (
         "`formerly` names {url}, but that is {member}'s and shares no post with the new address, "
         "so it is only unlisted."

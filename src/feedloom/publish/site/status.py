@@ -50,7 +50,7 @@ _SENTENCES = {code: text for text, codes in _CODES_BY_SENTENCE.items() for code 
 _WORDS = {
     SourceState.FAILING: "",
     SourceState.GONE: "Its feed is gone, and is no longer read. Its posts stay here.",
-    SourceState.HELD: "Its feed has changed a great deal, so new posts wait for an organiser.",
+    SourceState.HELD: "Its new posts wait for an organiser.",
     SourceState.NEW: "It has not been read yet.",
     SourceState.OK: "Its feed is being read.",
 }
@@ -68,7 +68,7 @@ def public_sentence(failure: Reason) -> str:
 
 
 def status_of(source: Source, blog: BlogView, polled: bool) -> Status:
-    if not polled:
+    if not polled or source.rejected:
         return Status(blog, "closed", "It is no longer read. Its posts stay here.")
     failure = source.polling.error
     words = _WORDS[source.state] or (public_sentence(failure) if failure else _DOWN)

@@ -1,6 +1,5 @@
 """What needs an organiser, and what they decide."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,32 +11,21 @@ from feedloom.domain.decisions import Role, Topic, person_subject
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.events import EventKind
 from feedloom.domain.people import Standing, Submission, member_key
-from feedloom.domain.records import Post, PostState, Source
+from feedloom.domain.records import Source
 from feedloom.domain.secrets import redact
+from feedloom.services.community import holds
 from feedloom.services.community.accounts import check_name
-from feedloom.services.community.permissions import Statement
+from feedloom.services.community.holds import Hold
 from feedloom.services.community.submissions import known_source
 from feedloom.services.decisions import decide
 from feedloom.services.notify.submissions import tell_submitter
-from feedloom.services.posts.decide import decisions_on
 from feedloom.services.reporting import Reporter
 from feedloom.services.sync.sweep import poll_now
 from feedloom.store import decisions, events, people, submissions
 from feedloom.store.db.transactions import writing
-from feedloom.store.posts.queries import list_posts, release_held
 from feedloom.store.sources import all_sources, sources_by_id
 
 _LASTING_FAILURE = timedelta(days=3)
-
-
-@dataclass(frozen=True, slots=True)
-class Hold:
-    source: Source
-    posts: list[Post]
-
-    @property
-    def name(self) -> str:
-        return self.source.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +34,7 @@ class Queue:
     holds: list[Hold]
     stopped: list[Hold]  # These wait for nothing, but may still be approved.
     failing: list[Source]  # These have failed for days.
+    churning: list[Source]
 
     def caution(self, submission: Submission) -> str:
         """Return a warning that the blog may not be the submitter's, or '' if nothing says so."""
@@ -62,16 +51,14 @@ class Queue:
 
 def queue() -> Queue:
     listed = [source for source in all_sources() if source.listed]
-    held: dict[int, list[Post]] = defaultdict(list)
-    for post in list_posts(PostState.HELD):
-        held[post.source.id].append(post)
-    holds = [Hold(source, held[source.id]) for source in listed if source.hold or held[source.id]]
+    waiting = holds.holds_on(listed)
     lately = datetime.now(UTC) - _LASTING_FAILURE
     return Queue(
         [submission for submission in submissions.submissions() if not submission.rejected],
-        [hold for hold in holds if not hold.source.rejected],
-        [hold for hold in holds if hold.source.rejected],
+        [hold for hold in waiting if not hold.source.rejected],
+        [hold for hold in waiting if hold.source.rejected],
         [s for s in listed if not s.hold and (s.polling.failing_since or lately) < lately],
+        [source for source in listed if source.polling.churns and not source.hold],
     )
 
 
@@ -106,9 +93,15 @@ def _matches(text: str, names: Sequence[str], urls: Sequence[str] = ()) -> bool:
     return member_key(text) in filter(None, map(member_key, names))
 
 
+def hold_of(source: Source) -> Hold | None:
+    return next(iter(holds.holds_on([source])), None)
+
+
 def approve(site: Site, reporter: Reporter, waiting: Submission | Hold) -> Source:
     """Accept a submission or release a hold, poll the blog, and return its source."""
-    source = _release(site, waiting) if isinstance(waiting, Hold) else _accept(site, waiting)
+    if isinstance(waiting, Hold):
+        holds.release(site, waiting)
+    source = waiting.source if isinstance(waiting, Hold) else _accept(site, waiting)
     poll_now(site, reporter, [source.id])
     with writing():
         events.record(EventKind.SOURCE_ADDED, [source.id])
@@ -118,29 +111,11 @@ def approve(site: Site, reporter: Reporter, waiting: Submission | Hold) -> Sourc
 
 
 def reject(site: Site, waiting: Submission | Hold, note: str = "") -> None:
-    """Record a rejection.
-
-    A held blog keeps its old posts, has its new ones hidden, and is polled no more.
-    """
-    if isinstance(waiting, Submission):
+    if isinstance(waiting, Hold):
+        holds.reject(site, waiting)
+    else:
         submissions.reject(waiting, note)
         tell_submitter(site, waiting, approved=False, note=note)
-        return
-    hide = Statement(Topic.HIDDEN, True, Role.ORGANISER)
-    made = [decision for post in waiting.posts for decision in decisions_on(post, [hide])]
-    if waiting.source.hold:
-        made.append(decisions.new(Topic.REJECTED, waiting.source.keys, True, Role.ORGANISER))
-    decide(site, made)
-
-
-def _release(site: Site, hold: Hold) -> Source:
-    """End a hold. Posts that came after a rejection were never reviewed, so they stay held."""
-    keys = hold.source.keys
-    topics = [Topic.HELD] + [Topic.REJECTED] * hold.source.rejected
-    with writing():
-        release_held([] if hold.source.rejected else hold.posts)
-        decide(site, [decisions.new(topic, keys, False, Role.ORGANISER) for topic in topics])
-    return hold.source
 
 
 def _accept(site: Site, submission: Submission) -> Source:
@@ -159,5 +134,6 @@ def _accept(site: Site, submission: Submission) -> Source:
         removals = decisions.load(Topic.REMOVED)
         subjects = (source.keys, [person_subject(who.slug)])
         removed = (names for names in subjects if removals.in_force(names, Topic.REMOVED))
-        decide(site, [decisions.new(Topic.REMOVED, one, False, Role.ORGANISER) for one in removed])
+        returns = [decisions.new(Topic.REMOVED, one, False, Role.ORGANISER) for one in removed]
+        decide(site, [*returns, *holds.vet(source, submission.preview)])
     return source

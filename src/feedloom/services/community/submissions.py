@@ -9,10 +9,12 @@ from feedloom.config.site import Site
 from feedloom.domain.addresses import feed_address
 from feedloom.domain.collections import Collection
 from feedloom.domain.errors import FeedloomError
+from feedloom.domain.intake import MOST_HELD
 from feedloom.domain.links import link_key
 from feedloom.domain.people import Person, Preview, PreviewPost, Submission
 from feedloom.domain.records import Item, Outcome, Source
 from feedloom.domain.secrets import is_private
+from feedloom.domain.vetting import post_mark
 from feedloom.services.community.accounts import blogs_of
 from feedloom.services.notify.submissions import tell_organisers
 from feedloom.services.reporting import Reporter
@@ -24,7 +26,7 @@ from feedloom.store.db.transactions import writing
 from feedloom.store.people import current_members
 from feedloom.store.sources import all_sources
 
-_PREVIEW_POSTS = 5
+_TELLING_POSTS = 5
 
 
 def categories(site: Site) -> list[Collection]:
@@ -55,7 +57,10 @@ def preview_of(address: str, outcome: Outcome) -> Preview:
         raise FeedloomError(f"no feed could be read there: {outcome.polling.error}")
     items = [item for item in outcome.feed.items if isinstance(item, Item)]
     items.sort(key=lambda item: item.date.timestamp() if item.date else 0, reverse=True)
-    latest = tuple(PreviewPost(item.title, item.url, item.date) for item in items[:_PREVIEW_POSTS])
+    latest = tuple(
+        PreviewPost(item.title, item.url, item.date, item.excerpt, post_mark(item.keys))
+        for item in items[:MOST_HELD]
+    )
     return Preview(address, outcome.polling.fetch_url, outcome.feed.blog, latest)
 
 
@@ -118,7 +123,7 @@ def _unlisted_source(
     """Return the unlisted source that this blog is. Refuse one that is listed, or a member's."""
     same = [s for url in (preview.url, preview.fetch_url) if (s := at_address(url, sources))]
     # A blog has many feeds, and a feed many addresses. Its posts give it away.
-    links = [link_key(post.url) for post in preview.latest if post.url]
+    links = [link_key(post.url) for post in preview.latest[:_TELLING_POSTS] if post.url]
     holders = Counter(stored.sources_holding(links))
     alike = [source for source in sources if holders[source.id] * 2 > len(links)]
     for source in (*same, *alike):

@@ -80,18 +80,23 @@ def split(site: Site, text: str, apart: bool) -> Post:
     return posts_by_id([post.id])[0]
 
 
-def set_hidden(site: Site, text: str, hidden: bool) -> list[Post]:
-    """Hide or unhide at the terminal, and return the posts whose state or reason changed."""
-    posts = find_copies(site, text)
-    before = {post.id: (post.state, post.reason) for post in story_of(posts[0])}
+def set_hidden(site: Site, texts: Sequence[str], hidden: bool) -> list[Post]:
+    """Hide or unhide all or none, and return the posts whose state or reason changed."""
+    stories = [find_copies(site, text) for text in texts]
+    for copies in () if hidden else stories:
+        _check_unhiding(copies)
+    before = {p.id: (p.state, p.reason) for copies in stories for p in story_of(copies[0])}
+    # Record it even if it is so already, since another machine may have decided otherwise.
+    said = [Statement(Topic.HIDDEN, hidden, Role.ORGANISER)]
+    decide(site, [one for copies in stories for p in copies for one in decisions_on(p, said)])
+    after = posts_by_id(list(before))
+    return [post for post in after if (post.state, post.reason) != before[post.id]]
+
+
+def _check_unhiding(posts: Sequence[Post]) -> None:
     withdrawn = [post for post in posts if Topic.WITHDRAWN in topics_in_force(post)]
-    if not hidden and withdrawn and not any("unhide" in post_actions(None, p) for p in posts):
+    if withdrawn and not any("unhide" in post_actions(None, p) for p in posts):
         raise FeedloomError(
             f"“{withdrawn[0].title}” was hidden by its author, {withdrawn[0].source.member}, and "
             "only they can show it again, on their page"
         )
-    # Record it even if it is so already, since another machine may have decided otherwise.
-    statement = Statement(Topic.HIDDEN, hidden, Role.ORGANISER)
-    decide(site, [decision for post in posts for decision in decisions_on(post, [statement])])
-    after = posts_by_id(list(before))
-    return [post for post in after if (post.state, post.reason) != before[post.id]]

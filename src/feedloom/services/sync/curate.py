@@ -97,6 +97,7 @@ def _apply(case: Case, latest: Mapping[Topic, Decision]) -> None:
     case.copy.hidden_at = min(hidings, default=None)
     case.copy.withdrawn = Topic.WITHDRAWN in in_force and Topic.HIDDEN not in in_force
     case.copy.unhidden = Topic.HIDDEN in latest and Topic.HIDDEN not in in_force
+    case.copy.held |= Topic.UNVETTED in in_force
     case.apart = Topic.APART in in_force
     if Topic.TAGS in in_force and isinstance(tags := in_force[Topic.TAGS].value, tuple):
         case.added_tags = tags

@@ -193,6 +193,10 @@ def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
     return known
 
 
+def links_of(post_ids: Sequence[int]) -> dict[int, str]:
+    return {post.id: post.url for post in posts_by_id(post_ids)}
+
+
 def keys_of(post: Post) -> Keys:
     return Keys(*models.Post.objects.values_list(*KEY_COLUMNS).get(id=post.id))
 

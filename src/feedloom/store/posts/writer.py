@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import F, Max
 
 from feedloom.domain.dating import believable_until, date_post
 from feedloom.domain.edits import Stored, edited, replaces, revision, turns_to_summaries
 from feedloom.domain.events import EventKind
-from feedloom.domain.identity import Known
+from feedloom.domain.intake import Edit
 from feedloom.domain.ledger import last_absent
 from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Enclosure, Item, Source
@@ -32,11 +32,6 @@ class Changes:
     new: list[str]  # These are the titles.
     updated: int = 0
     notices: list[Reason] = field(default_factory=list)
-
-
-class Edit(NamedTuple):
-    post: Known
-    item: Item
 
 
 class PostWriter:

@@ -1,0 +1,87 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from feedloom.domain.identity import Known, identify
+from feedloom.domain.records import Blog, Feed, Keys, Outcome, Polling, Source
+from feedloom.domain.takeovers import suspicion
+
+NOW = datetime(2025, 6, 2, tzinfo=UTC)
+HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)
+
+
+def posts(subject, count, every, latest=NOW, site="a", first=0):
+    names = (f"{subject} {number}" for number in range(first, first + count))
+    return [
+        Keys(
+            f"{site}:{name}", f"{site}/{name}", name, (latest - every * n).isoformat(), site + name
+        )
+        for n, name in enumerate(names)
+    ]
+
+
+WEEKLY = posts("own", 10, WEEK, NOW - 3 * DAY)
+HOURLY = posts("news", 20, HOUR, NOW - DAY)
+SPAM = posts("spam", 10, WEEK)
+
+
+def verdict(before, after, title="Ada", host="ada.example", unread=DAY):
+    stored = [Known(number, keys) for number, keys in enumerate(before)]
+    address = "https://ada.example/feed"
+    polling = Polling(address, address, read_at=unread and NOW - unread)
+    source = Source(1, "key", address, blog=Blog("Ada"), polling=polling)
+    found = Polling(address, f"https://{host}/feed")
+    outcome = Outcome(source, NOW, found, Feed(Blog(title), ()))
+    reason = suspicion(outcome, identify(after, stored), stored)
+    return reason and reason.code
+
+
+@pytest.mark.parametrize(
+    ("after", "change", "code"),
+    [
+        (SPAM[:1], {"title": "Casino"}, "new_title"),
+        (SPAM[:1], {"host": "casino.example"}, "new_host"),
+        (SPAM[:3] + WEEKLY[:1], {"title": "Casino"}, "new_title_and_posts"),
+        (SPAM[:3] + WEEKLY[:1], {"title": "Casino", "unread": 9 * WEEK}, "new_title_and_posts"),
+        (SPAM[:3] + WEEKLY, {"host": "casino.example"}, "new_host_and_posts"),
+        (SPAM, {}, "replaced"),
+        (SPAM[:9] + WEEKLY[:1], {}, "replaced"),
+        (SPAM, {"unread": None}, "replaced"),
+        (posts("own", 10, HOUR, site="b"), {}, "repeats"),
+    ],
+)
+def test_these_changes_to_a_weekly_blog_are_suspect(after, change, code):
+    assert verdict(WEEKLY, after, **change) == code
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "change"),
+    [
+        pytest.param(WEEKLY, WEEKLY, {"title": "Ada writes"}, id="a new name"),
+        pytest.param(
+            WEEKLY, posts("new", 1, DAY) + WEEKLY[:9], {"title": "Ada writes"}, id="and a post"
+        ),
+        pytest.param(HOURLY, posts("later", 20, HOUR), {}, id="a busy feed"),
+        pytest.param(WEEKLY, posts("later", 10, WEEK), {"unread": 10 * WEEK}, id="our long break"),
+        pytest.param(
+            posts("own", 10, WEEK, NOW - 99 * WEEK),
+            posts("back", 4, HOUR) + posts("own", 6, WEEK, NOW - 99 * WEEK),
+            {},
+            id="their long break",
+        ),
+        pytest.param(
+            WEEKLY,
+            posts("own", 40, WEEK, NOW - 3 * DAY, site="b"),
+            {"title": "Ada writes", "host": "new.example"},
+            id="a new engine with a longer feed",
+        ),
+        pytest.param(
+            posts("column", 4, HOUR, NOW - DAY) + posts("column", 4, HOUR, NOW - 2 * DAY, site="b"),
+            posts("column", 4, HOUR, site="c"),
+            {},
+            id="daily columns",
+        ),
+    ],
+)
+def test_these_are_not(before, after, change):
+    assert verdict(before, after, **change) is None
