@@ -250,7 +250,7 @@ def test_a_move_takes_no_blog_publishes_no_spam_and_lifts_no_hold(site, new_host
     assert "ask an organiser to resume it" in page.text
     assert len(old.requests) == asked
     site.run("approve", "ada@example.org")
-    assert "an organiser stopped it" in check(ada).errors
+    assert [row["state"] for row in site.json("feeds")] == ["ok", "ok"]
     site.run("run", "--force")
     assert published(site, "Casino") == []
     assert not server.err.having("Traceback")

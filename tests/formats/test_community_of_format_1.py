@@ -176,7 +176,7 @@ def test_everyone_signs_in_to_what_was_theirs(site):
     assert ada.get("accounts/organise/").status == 403
     profile = cy.get("accounts/profile/")
     assert "Grows leeks." in profile.body.decode()
-    assert "checked" not in profile.tree.css_first("[name=reminders]").attributes
+    assert site.sql("SELECT reminders FROM store_member WHERE name = 'Cy'") == [(False,)]
     for gone in ("zelda@example.org", "rex@example.org"):
         visitor = server.visitor()
         visitor.post("accounts/login/", login=gone, password=PASSWORD)

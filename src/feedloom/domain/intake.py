@@ -8,7 +8,7 @@ from feedloom.domain.identity import Known
 from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Feed, Item, Keys
 from feedloom.domain.takeovers import Matches
-from feedloom.domain.vetting import post_mark
+from feedloom.domain.vetting import is_vetted
 
 MOST_HELD = 500  # A spammer cannot fill the database while a hold waits.
 
@@ -64,7 +64,7 @@ def sort_items(
         elif post:
             intake.other_texts.append(0 if post.abridged else post.words)
         elif item:
-            waits = bool(hold) and post_mark(keys) not in vetted
+            waits = bool(hold) and not is_vetted(keys, vetted)
             if not waits or (room > 0 and keys.title not in repeated):
                 intake.new.append(Arrival(item, position, waits))
                 room -= waits

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from feedloom.domain.digests import digest
+from feedloom.domain.links import link_key
+from feedloom.domain.people import PreviewPost
 from feedloom.domain.reasons import Reason
 from feedloom.domain.records import Keys, Outcome
 from feedloom.domain.takeovers import Appearance, Matches, new_appearance
@@ -12,6 +14,15 @@ from feedloom.domain.text import fold
 def post_mark(keys: Keys) -> str:
     """Return a digest of what an organiser judges a post by."""
     return digest(keys.title, keys.link, keys.text)
+
+
+def shown_mark(post: PreviewPost) -> str:
+    """Return the mark of a post on a card. A card stored in format 1 knows it by its link alone."""
+    return post.mark or digest(link_key(post.url))
+
+
+def is_vetted(keys: Keys, vetted: Collection[str]) -> bool:
+    return bool(vetted) and (post_mark(keys) in vetted or digest(keys.link) in vetted)
 
 
 def marks_of(posts: Iterable[str], appearance: Appearance) -> tuple[str, ...]:
@@ -27,7 +38,7 @@ def surprise(outcome: Outcome, matches: Matches, vetted: Collection[str]) -> Rea
     if changed.host and _host_mark(changed.host) not in vetted:
         return changed.because("unseen_host")
     for keys, post in matches.items():
-        if post_mark(keys) not in vetted and (not post or post_mark(post.keys) in vetted):
+        if not is_vetted(keys, vetted) and (not post or is_vetted(post.keys, vetted)):
             return changed.because("unseen_posts")
     return None
 

@@ -11,8 +11,8 @@ from feedloom.domain.people import Preview
 from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import Post, PostState, Source
 from feedloom.domain.takeovers import Appearance
-from feedloom.domain.vetting import marks_of, post_mark
-from feedloom.services.community.permissions import Statement, topics_in_force
+from feedloom.domain.vetting import is_vetted, marks_of, post_mark, shown_mark
+from feedloom.services.community.permissions import Statement
 from feedloom.services.decisions import decide
 from feedloom.services.posts.decide import decisions_on
 from feedloom.store import decisions
@@ -96,7 +96,8 @@ def release(site: Site, waiting: Hold) -> None:
     """
     source = waiting.source
     posts = [] if source.rejected else waiting.posts
-    unvetted = [post for post in posts if Topic.UNVETTED in topics_in_force(post)]
+    said = decisions.load(Topic.UNVETTED)
+    unvetted = [post for post in posts if said.in_force([post.uid], Topic.UNVETTED)]
     made = [*_say(waiting.unwanted, Topic.HIDDEN, True), *_say(unvetted, Topic.UNVETTED, False)]
     with writing():
         if source.rejected or (source.hold and not waiting.unseen):
@@ -111,9 +112,9 @@ def vet(source: Source, preview: Preview) -> list[Decision]:
 
     `source` may be a blog that was here before, and has posts that the preview lacks.
     """
-    marks = marks_of((post.mark for post in preview.latest), Appearance(preview.blog.title))
+    marks = marks_of(map(shown_mark, preview.latest), Appearance(preview.blog.title))
     stored = () if source.listed else known_posts([source.id])[source.id]
-    others = posts_by_id([p.id for p in stored if not p.held and post_mark(p.keys) not in marks])
+    others = posts_by_id([p.id for p in stored if not p.held and not is_vetted(p.keys, marks)])
     return [*_say(others, Topic.UNVETTED, True), *_trust(source, marks)]
 
 
