@@ -6,8 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from feedloom.domain.ledger import Ledger, Member, Ruling, Writing, coverage
-from feedloom.domain.records import Polling
+from feedloom.domain.ledger import (
+    Excuse,
+    Ledger,
+    Member,
+    Ruling,
+    Writing,
+    coverage,
+    is_counted,
+    last_absent,
+)
+from feedloom.domain.reasons import because
+from feedloom.domain.records import Polling, PostState, Source
 from feedloom.domain.weeks import WEEK, Calendar, weeks_between
 
 CALENDAR = Calendar(6, UTC)
@@ -59,6 +69,27 @@ def test_a_late_post_repairs_no_miss(seen, expected):
     late = post(3, seen, absent_at=day(seen - 1))
     book = ledger([late], 18, w0=Ruling(day(7)))
     assert (states(book), book.arrived_late(FIRST)) == (expected, expected[0] == "missed")
+
+
+def test_a_post_is_late_only_for_a_week_of_the_ledger_that_its_blog_has_not_earned():
+    second, before_joining = post(3, 9, absent_at=day(8)), post(-1, 2, absent_at=day(1))
+    assert states(ledger([post(1), second], 10)) == ["posted", "due"]
+    assert states(ledger([before_joining], 3)) == ["due"]
+
+
+def test_a_post_was_absent_only_from_a_trusted_feed_that_was_read_and_reached_back_to_it():
+    blog = Source(1, "key", "url", polling=Polling(covered_since=day(0), read_at=day(9)))
+    assert [last_absent(blog, day(n), day(12)) for n in (-1, 3, 10)] == [None, day(9), None]
+    assert last_absent(replace(blog, hold=because("changed_hands")), day(3), day(12)) is None
+    assert last_absent(blog, day(3), day(8)) is None  # The clock was wrong at that poll.
+
+
+def test_excuses_that_touch_stay_apart():
+    one, other = Ruling(None, True, day(1)), Ruling(None, True, day(2))
+    book = ledger([], 3, w0=one, w1=one, w2=other, w3=Ruling(None, False, day(3)), w4=other)
+    weeks = list(weeks_between(FIRST, FIRST + 4 * WEEK))
+    assert book.excuses() == [Excuse(weeks[a], weeks[b]) for a, b in ((0, 1), (2, 2), (4, 4))]
+    assert book.excuses(weeks[1], weeks[1]) == [Excuse(weeks[1], weeks[1])]
 
 
 def test_a_copy_counts_once_and_an_undated_backlog_never():
@@ -142,3 +173,84 @@ def test_whatever_the_outages_and_however_short_the_feed_a_week_with_a_post_is_n
         assert book.state(week) != ("missed" if wrote else "posted")
         if len(polls) == 56 and week < CALENDAR.week_of(day(55)) and length > 1:
             assert book.state(week) != "unknown"
+
+
+# A blog says on which day each post is dated, and how many days it takes to reach the feed.
+blogs = st.dictionaries(st.integers(0, 40), st.sampled_from([0, 0, 3, 9, 20]), max_size=5)
+poll_days = st.sets(st.integers(0, 62), max_size=12).map(lambda days: sorted(days | {62}))
+
+
+def play(histories, joined_on=0):
+    """Poll each blog on its days, and settle misses daily from `joined_on`. Return the ledger.
+
+    Posts of one date are copies of each other. A blog is added at its first poll.
+    """
+    member, sources, held = Member("Ada", "ada", FIRST), {}, {}
+    for now in sorted({day for _, polls in histories for day in polls}):
+        for number, (posts, _) in (one for one in enumerate(histories) if now in one[1][1]):
+            source = sources.get(number, Source(number, "key", "url"))
+            for dated in (dated for dated, delay in posts.items() if dated + delay <= now):
+                absent_at = last_absent(source, day(dated), day(now))
+                new = Writing(str(dated), day(dated), day(now), absent_at=absent_at, blog=number)
+                held.setdefault((number, dated), new)
+            polling = Polling(covered_since=day(-30), read_at=day(now))
+            sources[number] = replace(source, polling=polling)
+        if now >= joined_on:
+            live = [source.polling for source in sources.values()]
+            missed = Ledger(member, held.values(), CALENDAR, day(now)).newly_missed(live)
+            member = replace(
+                member, rulings=member.rulings | dict.fromkeys(missed, Ruling(day(now)))
+            )
+    return Ledger(member, held.values(), CALENDAR, day(62))
+
+
+@given(blogs, poll_days)
+def test_only_a_post_that_a_feed_lacked_after_its_week_leaves_a_miss_and_it_is_called_late(
+    posts, polls
+):
+    book = play([(posts, polls)])
+    for number in range(6):
+        week, end = FIRST + number * WEEK, 7 * number + 7
+        arrivals = [dated + delay for dated, delay in posts.items() if dated // 7 == number]
+        if any(not [poll for poll in polls if end <= poll < at] for at in arrivals):
+            assert book.state(week) == "posted"
+        elif not book.stories(week):
+            assert (book.state(week), book.arrived_late(week)) == ("missed", bool(arrivals))
+
+
+@given(blogs, poll_days, st.sets(st.integers(0, 40), max_size=5), poll_days, st.integers(0, 62))
+def test_it_does_not_matter_when_a_blog_is_added_or_a_join_date_is_set(
+    first, polls, dates, later_polls, joined_on
+):
+    second = dict.fromkeys(dates, 0)
+    early = play([(first, polls), (second, range(63))])
+    late = play([(first, polls), (second, later_polls)], joined_on)
+    assert (states(late), late.late) == (states(early), early.late)
+    assert all(late.state(CALENDAR.week_of(day(dated))) == "posted" for dated in dates)
+
+
+@given(blogs, poll_days, blogs, poll_days)
+def test_another_blog_takes_no_week_away_unless_it_has_a_copy(first, polls, second, other_polls):
+    own = {dated: delay for dated, delay in second.items() if dated not in first}
+    alone, both = play([(first, polls)]), play([(first, polls), (own, other_polls)])
+    for week in weeks_between(FIRST, alone.this_week):
+        assert set(alone.stories(week)) <= set(both.stories(week))
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 30), st.integers(31, 40))))
+def test_a_story_counts_once_for_its_earliest_copy_whichever_was_seen_first(copies):
+    book = ledger([post(dated, seen, story) for story, dated, seen in copies], 41)
+    counted = [
+        (s, week) for week in weeks_between(FIRST, book.this_week) for s in book.stories(week)
+    ]
+    earliest = {story: CALENDAR.week_of(day(dated)) for story, dated, _ in sorted(copies)[::-1]}
+    assert sorted(counted) == sorted(earliest.items())
+
+
+@given(st.lists(st.sampled_from([PostState.HIDDEN, PostState.UNLISTED])))
+def test_removing_a_blog_neither_takes_a_week_nor_gives_one(later_states):
+    for state in (PostState.SHOWN, PostState.DUPLICATE, PostState.HELD, PostState.FILTERED):
+        counted = is_counted(state, was_counted=True)
+        for later in (*later_states, PostState.UNLISTED):
+            counted = is_counted(later, counted)
+        assert counted == (state in (PostState.SHOWN, PostState.DUPLICATE))

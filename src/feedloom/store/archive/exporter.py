@@ -48,18 +48,30 @@ def to_archive(site: Site, published: Set[int]) -> tuple[list[PostVersion], Rost
         .exclude(held=True)
         .values_list(
             *("id", "uid", "source", "archived", "state", "published", "built_at", "revision"),
-            *("slug", "rank", "story", "page_tried", "abridged", "counted", "absent_at"),
+            "absent_at",
+            *("slug", "rank", "story", "page_tried", "abridged", "counted"),
         )
     )
     versions, in_use = [], set()
     earning = _earning_unlisted(site)
-    for post_id, uid, source, archived, state, date, built, revision, *rest in bulk.raw_rows(rows):
+    for (
+        post_id,
+        uid,
+        source,
+        archived,
+        state,
+        date,
+        built,
+        revision,
+        absent,
+        *rest,
+    ) in bulk.raw_rows(rows):
         hidden = state == PostState.HIDDEN
         wanted = post_id in published or post_id in earning
         if archived or wanted or (hidden and sources[source].listed):
             frozen = not sources[source].listed and post_id not in published
             text = "hidden" if hidden else "frozen" if frozen else revision
-            stamp = digest(sources[source].key, text, built is None, *rest)
+            stamp = digest(sources[source].key, text, built is None, absent is None, *rest)
             versions.append(PostVersion(post_id, uid, intern(str(date.date())), stamp, frozen))
             in_use.add(source)
     kept = [
