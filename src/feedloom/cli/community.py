@@ -101,7 +101,9 @@ def excuse(
     name: Annotated[str, typer.Argument(metavar="MEMBER")],
     first: Annotated[
         str | None,
-        typer.Argument(metavar="[FROM]", help="A day of the first week. Default: today."),
+        typer.Argument(
+            metavar="[FROM]", help="A day of the first week, or `last`. Default: today."
+        ),
     ] = None,
     last: Annotated[
         str | None, typer.Argument(metavar="[TO]", help="A day of the last week. Default: FROM.")
