@@ -1,10 +1,12 @@
 """Turns the flags that format 1 stored into decisions. Databases and archives had the same ones."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from feedloom.domain.decisions import Decision, Role, Topic, post_aliases, week_subject
+from feedloom.domain.reasons import Reason, because
 from feedloom.domain.records import Keys
 
 
@@ -47,3 +49,12 @@ def removal(keys: Sequence[str], listed: bool, at: datetime) -> Decision:
 def erasure(name: str, at: datetime) -> Decision:
     """Return a departure, as format 1 does not say whether a person, source or post was erased."""
     return Decision(Topic.LEFT, name, True, Role.AUTHOR, at)
+
+
+def hold_reason(text: str) -> Reason:
+    """Take the title or host out of a hold's sentence, since approving the hold accepts them."""
+    if found := re.fullmatch("its feed is now called “(.*)”, and shares no post with before", text):
+        return because("new_title", title=found[1])
+    if found := re.fullmatch("its feed has moved to (.*), and shares no post with before", text):
+        return because("new_host", host=found[1])
+    return because("other", text=text)

@@ -1,6 +1,5 @@
 """Turns format 1's flags, profiles and follows into decisions, people and subscriptions."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -13,22 +12,13 @@ from django.db.models import F
 
 from feedloom.domain import format1
 from feedloom.domain.decisions import Decision, Role, Topic
-from feedloom.domain.reasons import Reason, because
+from feedloom.domain.reasons import because
 from feedloom.domain.records import Keys
 from feedloom.domain.secrets import is_private
 
 Table = Callable[[str], Any]
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _REJECTED = "an organiser stopped it"
-
-
-def _reason_for_hold(text: str) -> Reason:
-    """Take the title or host out of a hold's sentence, since approving the hold accepts them."""
-    if found := re.fullmatch("its feed is now called “(.*)”, and shares no post with before", text):
-        return because("new_title", title=found[1])
-    if found := re.fullmatch("its feed has moved to (.*), and shares no post with before", text):
-        return because("new_host", host=found[1])
-    return because("other", text=text)
 
 
 def convert(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
@@ -77,7 +67,7 @@ def _decisions(table: Table) -> Iterator[Decision]:
         if source.submitted and source.decided_at:
             yield format1.removal((key, *former), source.listed, source.decided_at)
         if source.hold:
-            why = _reason_for_hold(source.hold)
+            why = format1.hold_reason(source.hold)
             yield Decision(Topic.HELD, key, True, Role.FEEDLOOM, now, former, why)
         if source.error_text.startswith(_REJECTED):
             yield Decision(Topic.REJECTED, key, True, Role.ORGANISER, source.failing_since, former)
