@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.changes import pull
 from support.community import NOW, blog_of, open_community, weeks_ago
 from support.feeds import item, rss
 from support.serving import PASSWORD
@@ -56,6 +57,35 @@ def test_ending_a_hold_publishes_neither_later_posts_nor_a_later_title(site, hos
     site.run("approve", "Ada")
     assert_no_spam(site)
     assert (site.titles()[0], site.feed()["state"]) == ("Moved", "held")
+
+
+@pytest.mark.parametrize("options", [(), ("--stop",)], ids=["held", "stopped"])
+def test_edits_under_a_hold_wait_on_a_card(site, host, ada, options):
+    site.run("hold", *options, ada)
+    edited = item("Radio 0", weeks_ago(0), description="Visit the Casino")
+    host.serve("/feed", rss(edited, *OWN[1:], title=TITLE))
+    site.run("approve", ada)
+    assert_no_spam(site)
+    change = "A published post becomes “Radio 0”: Visit the Casino"
+    assert [row["changes"] for row in site.json("approve")] == [[change]]
+    assert change in site.run("approve", ada).stderr
+    assert (site.json("approve"), site.json("posts")[0]["excerpt"]) == ([], "Visit the Casino")
+
+
+def test_an_approval_publishes_no_description_that_came_later(site, host, ada):
+    site.run("hold", ada)
+    host.serve("/feed", rss(*OWN, title=TITLE, head="<description>Casino</description>"))
+    site.run("approve", ada)
+    assert_no_spam(site)
+
+
+def test_one_approval_in_a_fresh_checkout_ends_a_hold(site, new_site, host, ada):
+    host.serve("/feed", rss(item("Anew", NOW), title="Ada writes"))
+    site.run("run", "--force")
+    fresh = pull(new_site(), site).configure({"url": ada, "member": "Ada"}, **EVERYTHING)
+    fresh.run("run")
+    fresh.run("approve", ada)
+    assert (fresh.feed()["name"], fresh.feed()["state"]) == ("Ada writes", "ok")
 
 
 def test_a_blog_is_held_stopped_and_resumed_by_hand(site, host, ada):

@@ -35,6 +35,11 @@ class Article:
     day: int
     in_feed: bool = True
 
+    @property
+    def time(self):
+        """Two posts may share a title and a day, but one title at one exact time is one post."""
+        return datetime(2025, 3, self.day, 10, self.number, tzinfo=UTC)
+
 
 # Each changes what real blogs change at one time.
 CHANGES = {
@@ -63,7 +68,7 @@ def step(articles, number, action, which):
 
 def poll(site, articles):
     items = (
-        item(a.title, a.day, guid=a.guid, link=a.link, description=a.text)
+        item(a.title, a.time, guid=a.guid, link=a.link, description=a.text)
         for a in articles
         if a.in_feed
     )

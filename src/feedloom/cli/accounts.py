@@ -1,16 +1,20 @@
 """The commands invite, approve, hold and remind."""
 
+import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from feedloom.cli.options import JsonOption, SiteOption
+from feedloom.cli.options import JsonOption, SiteOption, YesOption
 from feedloom.cli.reporter import reporter
 from feedloom.cli.sites import to_look, to_write
-from feedloom.cli.terminal import complain, emit, print_json, say
+from feedloom.cli.terminal import complain, confirm, emit, print_json, say
+from feedloom.domain.people import Submission
 from feedloom.domain.text import counted
 
 if TYPE_CHECKING:
+    from feedloom.config.site import Site
     from feedloom.services.community.holds import Hold
     from feedloom.services.community.moderation import Queue
 
@@ -49,27 +53,22 @@ def approve(
     ] = None,
     reject: Annotated[bool, typer.Option("--reject", help="Turn it down instead.")] = False,
     note: Annotated[str, typer.Option(help="With --reject: why, for the member to read.")] = "",
+    yes: YesOption = False,
     as_json: JsonOption = False,
     site: SiteOption = None,
 ) -> None:
     """Approve submitted blogs and held posts; with no argument, list what waits."""
-    from feedloom.services.community import holds, moderation
+    from feedloom.services.community import moderation
 
     with (to_write if names else to_look)(site) as opened:
         for name in names or ():
             for waiting in moderation.find_waiting(name):
                 tell = complain if as_json else say
-                whose = "" if isinstance(waiting, holds.Hold) else f", from {waiting.person.name}"
                 if reject:
                     moderation.reject(opened, waiting, note)
-                    tell(f"Rejected {waiting.name}{whose}.")
-                    continue
-                source = moderation.approve(opened, reporter, waiting)
-                tell(f"Approved {waiting.name}{whose}.")
-                if source.error:
-                    complain(f"The feed of {waiting.name} failed just now: {source.error}")
-                if rest := moderation.hold_of(source):
-                    complain(f"There is more to decide:\n\n{_describe(_held_row(rest))}")
+                    tell(f"Rejected {_named(waiting)}.")
+                else:
+                    _approve(opened, waiting, yes, tell)
         queue = moderation.queue()
     if as_json:
         print_json(_rows(queue))
@@ -99,6 +98,29 @@ def hold(
             say(f"{source.name} is {state}. Its earlier posts stay.")
 
 
+def _named(waiting: "Submission | Hold") -> str:
+    whose = f", from {waiting.person.name}" if isinstance(waiting, Submission) else ""
+    return waiting.name + whose
+
+
+def _approve(
+    site: "Site", waiting: "Submission | Hold", yes: bool, tell: Callable[[str], None]
+) -> None:
+    from feedloom.services.community import moderation
+
+    resumes = not isinstance(waiting, Submission) and waiting.source.rejected
+    # A poll may have brought more since the organiser listed what waits.
+    if not (isinstance(waiting, Submission) or resumes):
+        complain(_describe(_held_row(waiting)))
+        confirm("Publish all this?", yes or not sys.stdin.isatty())
+    source = moderation.approve(site, reporter, waiting)
+    tell(f"{'Resumed' if resumes else 'Approved'} {_named(waiting)}.")
+    if source.error:
+        complain(f"The feed of {waiting.name} failed just now: {source.error}")
+    if rest := moderation.hold_of(source):
+        complain(f"There is more to decide about {_describe(_held_row(rest))}")
+
+
 def _rows(queue: "Queue") -> list[dict[str, Any]]:
     submitted = [
         {
@@ -112,6 +134,7 @@ def _rows(queue: "Queue") -> list[dict[str, Any]]:
                 )
             ),
             "posts": [post.title for post in one.preview.latest],
+            "changes": [],
         }
         for one in queue.submissions
     ]
@@ -119,6 +142,7 @@ def _rows(queue: "Queue") -> list[dict[str, Any]]:
 
 
 def _held_row(hold: "Hold") -> dict[str, Any]:
+    changes = hold.changes
     return {
         "state": "held",
         "name": hold.name,
@@ -126,12 +150,18 @@ def _held_row(hold: "Hold") -> dict[str, Any]:
         "member": hold.source.member or None,
         "reason": str(hold.reason),
         "posts": [post.title for post in hold.posts],
+        "changes": [
+            *[f"Its title becomes “{changes.title}”."] * bool(changes.title),
+            *[f"It is read at {changes.host}."] * bool(changes.host),
+            *(f"A published post becomes “{one.title}”: {one.excerpt}" for one in changes.edits),
+        ],
     }
 
 
 def _describe(row: dict[str, Any]) -> str:
     whose = f" ({row['member']})" if row["member"] else ""
     lines = [f"{row['name']}{whose}", row["url"], f"{row['state']}: {row['reason']}"]
+    lines += row["changes"]
     lines.append(counted(len(row["posts"]), "post") + ":" * bool(row["posts"]))
     return "\n  ".join(lines + [f"- {title}" for title in row["posts"]])
 

@@ -98,7 +98,8 @@ def _health_lines(health: "Health") -> list[str]:
     if source.followed and not source.listed:
         lines.append(f"followed, not published{source.added_by and '; added by '}{source.added_by}")
     latest = f", latest {health.latest_post.astimezone().date()}" if health.latest_post else ""
-    lines.append(f"{source.state}: {counted(health.posts, 'post')}{latest}")
+    state = "stopped" if source.rejected else source.state
+    lines.append(f"{state}: {counted(health.posts, 'post')}{latest}")
     if source.state in ("held", "pending"):
         lines.append(f"{source.hold or 'it was submitted on the web'}; see `feedloom approve`")
     if source.rejected:

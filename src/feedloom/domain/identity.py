@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from feedloom.domain.records import Keys
 
 LONG_TEXT_WORDS = 50
+_WIDEST_ZONE = timedelta(hours=14)
 _FORMER_KEYS = 8  # The number is limited, since some feeds make up new GUIDs for every request.
 
 
@@ -59,7 +61,8 @@ def identify(items: Iterable[Keys], stored: Sequence[Known]) -> dict[Keys, Known
             if found[item] is None and (match := rule(usable[item])):
                 found[item] = match
                 candidates.taken.add(match.id)
-    return found | _reissued(found, [post for post in stored if post.id not in candidates.taken])
+    free = [post for post in stored if post.id not in candidates.taken]
+    return found | (_reissued(found, free) or _shifted(found, free))
 
 
 def _reissued(found: Mapping[Keys, Known | None], free: Sequence[Known]) -> dict[Keys, Known]:
@@ -67,13 +70,29 @@ def _reissued(found: Mapping[Keys, Known | None], free: Sequence[Known]) -> dict
 
     One such pair may be a notice that is posted every week, but a whole feed of them is not.
     """
-    posts = {(post.keys.title, post.keys.text): post for post in reversed(free)}
-    posts.pop(("", ""), None)
-    contents = Counter((item.title, item.text) for item in found)
+    return _most_by(lambda keys: keys.text and keys.title + keys.text, found, free)
+
+
+def _shifted(found: Mapping[Keys, Known | None], free: Sequence[Known]) -> dict[Keys, Known]:
+    """Match by title alone, if days of posts have all moved by one change of time zone."""
+    pairs = _most_by(lambda keys: keys.date and keys.title, found, free)
+    dates = [datetime.fromisoformat(item.date) for item in pairs]
+    earlier = (datetime.fromisoformat(post.keys.date) for post in pairs.values())
+    shifts = (abs(new - old) for new, old in zip(dates, earlier, strict=True))
+    spans_days = dates and max(dates) - min(dates) > 2 * _WIDEST_ZONE
+    return pairs if spans_days and max(shifts) <= _WIDEST_ZONE else {}
+
+
+def _most_by(
+    key: Callable[[Keys], str], found: Mapping[Keys, Known | None], free: Sequence[Known]
+) -> dict[Keys, Known]:
+    """Pair unmatched items with posts by a key, but only if that pairs most of the document."""
+    posts = {key(post.keys): post for post in reversed(free) if key(post.keys)}
+    counts = Counter(map(key, found))
     pairs = {
-        item: posts[content]
+        item: posts[key(item)]
         for item, post in found.items()
-        if not post and (content := (item.title, item.text)) in posts and contents[content] == 1
+        if not post and key(item) in posts and counts[key(item)] == 1
     }
     return pairs if len(pairs) > 1 and len(pairs) * 2 > len(found) else {}
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from feedloom.domain.identity import Known
-from feedloom.domain.reasons import Reason
-from feedloom.domain.records import Feed, Item, Keys
+from feedloom.domain.records import Feed, Item, Keys, Rewrite
 from feedloom.domain.takeovers import Matches
-from feedloom.domain.vetting import is_vetted
+from feedloom.domain.vetting import is_rewritten, is_vetted, rewrite
 
 MOST_HELD = 500  # A spammer cannot fill the database while a hold waits.
 
@@ -30,6 +29,7 @@ class Edit(NamedTuple):
 class Intake:
     new: list[Arrival] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
+    withheld: list[Rewrite] = field(default_factory=list)
     other_texts: list[int] = field(default_factory=list)  # These count the words of all but edits.
 
 
@@ -49,27 +49,38 @@ def sort_items(
     items: Items,
     matches: Matches,
     stored: Sequence[Known],
-    hold: Reason | None,
+    hold: bool,
     vetted: Collection[str],
 ) -> Intake:
-    """Sort the items. Under a hold, only those that were `vetted` come in as usual."""
+    """Sort the items. Under a hold or after an approval, only the `vetted` come in as usual."""
     held = [post for post in stored if post.held]
     room = MOST_HELD - len(held)
-    repeated = {post.keys.title for post in held} if hold and hold.code == "repeats" else ()
+    repeated = _repeated_titles(matches, held)
     intake = Intake()
     for position, (keys, post) in enumerate(matches.items()):
         item = items[keys]
-        if item and post and (post.held or not hold):  # A spammer may not edit either.
+        in_doubt = bool(hold or vetted) and not is_vetted(keys, vetted)
+        # A spammer may not edit either.
+        if item and post and (post.held or not in_doubt or not (hold or is_rewritten(post, keys))):
             intake.edits.append(Edit(post, item))
         elif post:
             intake.other_texts.append(0 if post.abridged else post.words)
+            if item and is_rewritten(post, keys):
+                intake.withheld.append(rewrite(post, item))
         elif item:
-            waits = bool(hold) and not is_vetted(keys, vetted)
+            waits = hold and in_doubt
             if not waits or (room > 0 and keys.title not in repeated):
                 intake.new.append(Arrival(item, position, waits))
                 room -= waits
             intake.other_texts.append(item.words)
     return intake
+
+
+def _repeated_titles(matches: Matches, held: Sequence[Known]) -> set[str]:
+    """Return the titles of the held posts, if most of a feed is those again as new posts."""
+    titles = {post.keys.title for post in held} - {""}
+    repeats = sum(keys.title in titles for keys, post in matches.items() if not post)
+    return titles if repeats > 1 and repeats * 2 > len(matches) else set()
 
 
 def is_rekeyed(matches: Matches) -> bool:

@@ -142,6 +142,28 @@ class Polling:
         return self.rekeyed > 1
 
 
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """An edit of a published post, as an organiser is shown it."""
+
+    title: str
+    url: str
+    excerpt: str
+    marks: tuple[str, str]  # See `domain.vetting`.
+
+
+@dataclass(frozen=True, slots=True)
+class Withheld:
+    """What a hold keeps back of a feed, besides new posts. What has not changed is empty."""
+
+    title: str = ""
+    host: str = ""
+    edits: tuple[Rewrite, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.title or self.host or self.edits)
+
+
 class SubscriptionKind(StrEnum):
     """Who wants a source. That decides whether it is published, and how far it is trusted."""
 
@@ -174,6 +196,7 @@ class Source:
     pending: bool = False  # It is a submission that waits, and no source in the database yet.
     hold: Reason | None = None  # This says why its new posts wait for an organiser.
     rejected_at: datetime | None = None  # An organiser confirmed the hold then.
+    withheld: Withheld | None = None  # This is as of its last reading under a hold.
     vetted: tuple[str, ...] = ()  # It was approved, and has not been read since.
     blog: Blog = field(default_factory=Blog)
     polling: Polling = field(default_factory=Polling)

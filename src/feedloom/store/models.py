@@ -103,6 +103,7 @@ class Source(models.Model):
     failing_since = models.DateTimeField(null=True)
     error = models.JSONField(null=True)
     conditions = models.TextField(default="")
+    withheld = models.JSONField(null=True)
     rekeyed = models.IntegerField(default=0)
 
 

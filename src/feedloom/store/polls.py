@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from feedloom.config.site import Site
 from feedloom.domain.decisions import Decision, Role, Topic
@@ -11,14 +12,14 @@ from feedloom.domain.identity import Known, identify
 from feedloom.domain.intake import is_rekeyed, items_by_keys, sort_items, with_stored_links
 from feedloom.domain.ledger import coverage
 from feedloom.domain.reasons import Reason, because
-from feedloom.domain.records import Feed, Outcome, Source
-from feedloom.domain.takeovers import Matches, suspicion
+from feedloom.domain.records import Feed, Outcome, Rewrite, Source
+from feedloom.domain.takeovers import RECENT_POSTS, Matches, new_appearance, suspicion
 from feedloom.domain.vetting import surprise
 from feedloom.store import decisions, events, models, sources
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing
 from feedloom.store.moves import Predecessors
-from feedloom.store.posts.queries import known_posts, links_of
+from feedloom.store.posts.queries import known_posts, latest_dates, links_of
 from feedloom.store.posts.writer import Changes, PostWriter, edit_posts
 
 
@@ -80,9 +81,9 @@ class _Batch:
         outcome = _counting(replace(outcome, source=source), is_rekeyed(matches))
         if before.vetted and (matches or not doubt):
             _record(decisions.new(Topic.VETTED, source.keys, False, Role.FEEDLOOM))
-        intake = sort_items(
-            items, matches, stored, source.hold, () if before.hold else before.vetted
-        )
+        vetted = set() if before.hold else set(before.vetted)
+        intake = sort_items(items, matches, stored, source.hold is not None, vetted)
+        _save_withheld(outcome, intake.withheld)
         is_first = source.polling.first_read_at is None
         for item, position, held in intake.new:
             self._writer.add(source if held else before, item, position, now, is_first)
@@ -95,6 +96,12 @@ class _Batch:
             changes.notices.append(because("churns", url=source.shown_url))
         if source.hold or doubt:
             return _without_new_identity(outcome)
+        if (
+            vetted
+        ):  # No card shows a new description or home page, so they wait for the next change.
+            blog = replace(feed.blog, description=source.blog.description)
+            blog = replace(blog, home_url=source.blog.home_url)
+            outcome = replace(outcome, feed=replace(feed, blog=blog))
         covered = coverage(
             source.polling.covered_since,
             [datetime.fromisoformat(keys.date) if keys.date else None for keys in items],
@@ -112,7 +119,7 @@ class _Batch:
             return None
         if source.vetted:
             return surprise(outcome, matches, set(source.vetted))
-        return suspicion(outcome, matches, stored)
+        return suspicion(outcome, matches, stored, partial(latest_dates, source.id, RECENT_POSTS))
 
     def flush(self) -> None:
         self._writer.flush()
@@ -138,6 +145,13 @@ class _Batch:
 def _held(source: Source, reason: Reason) -> Source:
     _record(decisions.new(Topic.HELD, source.keys, True, Role.FEEDLOOM, reason))
     return replace(source, hold=reason)
+
+
+def _save_withheld(outcome: Outcome, edits: Sequence[Rewrite]) -> None:
+    source = outcome.source
+    changes = replace(new_appearance(outcome), edits=tuple(edits)) if source.hold else None
+    if changes != source.withheld:
+        bulk.update(models.Source, [{"id": source.id, "withheld": changes}])
 
 
 def _record(decision: Decision) -> None:

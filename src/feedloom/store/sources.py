@@ -7,13 +7,14 @@ from datetime import UTC, datetime, timedelta
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+import msgspec
 from django.db.models import Count, DateTimeField, Exists, Max, OuterRef, Q, QuerySet
 
 from feedloom.config.site import Site
 from feedloom.domain.decisions import Decision, Decisions, Role, Topic
 from feedloom.domain.polling import LONGEST_PAUSE, next_poll
 from feedloom.domain.reasons import Reason, because
-from feedloom.domain.records import Blog, Polling, Source, SubscriptionKind
+from feedloom.domain.records import Blog, Polling, Source, SubscriptionKind, Withheld
 from feedloom.domain.relocations import move_of
 from feedloom.store import decisions, models
 from feedloom.store.db import bulk
@@ -30,6 +31,7 @@ _OWN_FIELDS = (
     "listed",
     "last_fetched_at",
     "claimed_until",
+    "withheld",
 )
 _TIMES = [
     field.name
@@ -98,6 +100,7 @@ def _source(
 ) -> Source:
     for name in _TIMES:
         row[name] = row[name] and row[name].replace(tzinfo=UTC)
+    row["withheld"] = row["withheld"] and msgspec.json.decode(row["withheld"], type=Withheld)
     row["error"] = bulk.reason_in(row["error"])
     keys = (row["key"], *bulk.texts_in(row["former_keys"]))
     moved_from = ""

@@ -24,7 +24,7 @@ VERDICTS = {
     "new_title": "its feed is now called “{title}”, and shares no post with before",
     "new_host_and_posts": "its feed has moved to {host}, and has {new} new posts at once",
     "new_title_and_posts": "its feed is now called “{title}”, and has {new} new posts at once",
-    "replaced": "its posts were replaced by {new} new ones, far more than it usually has",
+    "burst": "it has {new} new or rewritten posts at once, far more than it usually has",
     "repeats": "its feed gives its earlier titles again, as new posts",
     "unseen_title": "its feed is now called “{title}”, which its approval did not cover",
     "unseen_host": "its feed has moved to {host}, which its approval did not cover",

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from feedloom.config.site import Site
 from feedloom.domain.decisions import Decision, Role, Topic
+from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import Preview
 from feedloom.domain.reasons import Reason, because
-from feedloom.domain.records import Post, PostState, Source
-from feedloom.domain.takeovers import Appearance
+from feedloom.domain.records import Post, PostState, Source, Withheld
 from feedloom.domain.vetting import is_vetted, marks_of, post_mark, shown_mark
 from feedloom.services.community.permissions import Statement
 from feedloom.services.decisions import decide
@@ -32,7 +32,7 @@ class Hold:
 
     source: Source
     posts: Sequence[Post]
-    unseen: int = 0  # So many more posts wait than the organiser was shown.
+    stays: bool = False  # More waits than the organiser has approved, so the hold does not end.
     unwanted: Sequence[Post] = ()  # The organiser approves the blog, but not these.
 
     @property
@@ -48,18 +48,29 @@ class Hold:
         )
 
     @property
-    def appearance(self) -> Appearance:
-        """Return the title and host that approving accepts. Stopping a blog turned them down."""
-        return Appearance.named_in(None if self.source.rejected else self.source.hold)
+    def changes(self) -> Withheld:
+        """Return what ending the hold accepts. Stopping a blog has turned its changes down."""
+        source = self.source
+        if source.rejected or not source.hold:
+            return Withheld()
+        if source.withheld is None:  # This database has not read it under the hold.
+            said = source.hold.values
+            return Withheld(str(said.get("title", "")), str(said.get("host", "")))
+        return source.withheld
+
+    @property
+    def stamp(self) -> str:
+        """Return a word that changes if `changes` do."""
+        return digest(*marks_of((), self.changes))
 
     def as_seen(self, seen: Collection[str], wanted: Collection[str]) -> "Hold":
-        """Narrow this to the posts whose stamps a card had, and to those that were ticked."""
+        """Narrow this to the stamps that a card had, and to those of them that were ticked."""
         shown = [post for post in self.posts if stamp_of(post) in seen]
         return replace(
             self,
             posts=[post for post in shown if post.uid in wanted],
             unwanted=[post for post in shown if post.uid not in wanted],
-            unseen=len(self.posts) - len(shown),
+            stays=len(shown) < len(self.posts) or bool(self.changes and self.stamp not in wanted),
         )
 
 
@@ -86,11 +97,11 @@ def hold(site: Site, source: Source, stop: bool = False) -> None:
 def reject(site: Site, waiting: Hold) -> None:
     """Hide the posts that wait, and stop the blog if it is held. Its earlier posts stay."""
     stop = [_on(waiting.source, Topic.REJECTED, True)] * bool(waiting.source.hold)
-    decide(site, [*_say(waiting.posts, Topic.HIDDEN, True), *stop])
+    decide(site, [*_say([*waiting.posts, *waiting.unwanted], Topic.HIDDEN, True), *stop])
 
 
 def release(site: Site, waiting: Hold) -> None:
-    """Publish the posts that were shown, and end the hold unless others wait that were not.
+    """Publish the posts that were shown, and end the hold unless more waits.
 
     What a stopped blog has brought since is not published, but waits for a decision of its own.
     """
@@ -100,9 +111,9 @@ def release(site: Site, waiting: Hold) -> None:
     unvetted = [post for post in posts if said.in_force([post.uid], Topic.UNVETTED)]
     made = [*_say(waiting.unwanted, Topic.HIDDEN, True), *_say(unvetted, Topic.UNVETTED, False)]
     with writing():
-        if source.rejected or (source.hold and not waiting.unseen):
+        if source.rejected or (source.hold and not waiting.stays):
             marks = [post_mark(keys_of(post)) for post in posts]
-            made += _trust(source, marks_of(marks, waiting.appearance))
+            made += _trust(source, marks_of(marks, waiting.changes))
         release_held(posts)
         decide(site, made)
 
@@ -112,7 +123,7 @@ def vet(source: Source, preview: Preview) -> list[Decision]:
 
     `source` may be a blog that was here before, and has posts that the preview lacks.
     """
-    marks = marks_of(map(shown_mark, preview.latest), Appearance(preview.blog.title))
+    marks = marks_of(map(shown_mark, preview.latest), Withheld(preview.blog.title))
     stored = () if source.listed else known_posts([source.id])[source.id]
     others = posts_by_id([p.id for p in stored if not p.held and not is_vetted(p.keys, marks)])
     return [*_say(others, Topic.UNVETTED, True), *_trust(source, marks)]

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 fields=["state"], condition=models.Q(built_at__isnull=True), name="post_unbuilt"
             ),
         ),
+        migrations.AddField("source", "withheld", models.JSONField(null=True)),
         migrations.AddField("source", "rekeyed", models.IntegerField(default=0)),
         migrations.AddField("invitation", "note", models.TextField(default="")),
         migrations.AddField("member", "mail_trouble", models.JSONField(null=True)),

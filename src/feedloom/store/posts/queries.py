@@ -11,7 +11,7 @@ from sys import intern
 from typing import Any
 
 import msgspec
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from feedloom.domain.digests import digest
 from feedloom.domain.html_text import plain_text
@@ -191,6 +191,14 @@ def known_posts(source_ids: Sequence[int]) -> dict[int, list[Known]]:
             Known(post_id, Keys(*keys), *former, entry, words, bool(abridged), held)
         )
     return known
+
+
+def latest_dates(source_id: int, count: int) -> list[datetime]:
+    """Return when a source's latest trusted posts came, oldest first, where that is known."""
+    posts = models.Post.objects.filter(
+        Q(dated=True) | Q(backlog=False), source=source_id, held=False
+    )
+    return sorted(posts.order_by("-published").values_list("published", flat=True)[:count])
 
 
 def links_of(post_ids: Sequence[int]) -> dict[int, str]:

@@ -87,31 +87,28 @@ def _decide_hold(request: HttpRequest, site: Site, source: Source) -> None:
     # The card of a hold must not undo a stop that was made after it was shown.
     if waiting is None or source.rejected != ("resume" in request.POST):
         raise FeedloomError(_TOO_LATE)
+    seen = waiting.as_seen(request.POST.get("seen", "").split(), request.POST.getlist("ticked"))
     if "resume" in request.POST:
         _approve(request, site, waiting, f"Resumed {source.name}.")
     elif "approve" in request.POST:
-        seen = waiting.as_seen(request.POST.get("seen", "").split(), request.POST.getlist("post"))
         hid = f", and hid {len(seen.unwanted)}" if seen.unwanted else ""
-        done = f"Approved {counted(len(seen.posts), 'post')} of {source.name}{hid}."
-        _approve(request, site, seen, done)
+        posts = f"Approved {counted(len(seen.posts), 'post')} of {source.name}{hid}."
+        ended = "" if seen.stays or not source.hold else f"Ended the hold on {source.name}."
+        _approve(request, site, seen, posts if seen.posts or seen.unwanted else ended)
     elif "reject" in request.POST:
-        moderation.reject(site, waiting)
-        stopped = ", which is no longer read" if source.hold else ""
-        messages.success(
-            request, f"Hid {counted(len(waiting.posts), 'post')} of {source.name}{stopped}."
-        )
+        moderation.reject(site, seen)
+        hid = f"Hid {counted(len(seen.posts) + len(seen.unwanted), 'post')} of {source.name}"
+        messages.success(request, f"{hid}, which is no longer read." if source.hold else f"{hid}.")
 
 
 def _approve(request: HttpRequest, site: Site, waiting: Submission | Hold, done: str) -> None:
     source = moderation.approve(site, Reporter(), waiting)
-    messages.success(request, done)
+    if done:
+        messages.success(request, done)
     if source.error:
         messages.warning(request, f"Its feed failed just now: {source.error}.")
     if rest := moderation.hold_of(source):
-        count = counted(len(rest.posts), "post")
-        messages.warning(
-            request, f"It has more than you were shown, and waits in the queue with {count}."
-        )
+        messages.warning(request, f"{rest.name} has more than you approved, and is in the queue.")
 
 
 @contextmanager
