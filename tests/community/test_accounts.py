@@ -3,9 +3,13 @@ import json
 import shutil
 import zipfile
 
+import pytest
+
 from support.community import blog_of, open_community
 from support.serving import PASSWORD, Server, free_port
 from support.sites import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def sign_in(server, address, password=PASSWORD):

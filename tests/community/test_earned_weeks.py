@@ -9,6 +9,8 @@ from support.community import COMMUNITY, START, weeks_ago
 from support.feeds import item, prose, rss
 from support.hosts import Reply
 
+pytestmark = pytest.mark.slow
+
 LAST_WEEK = START - timedelta(weeks=1)
 OLD = item("Old", weeks_ago(9))
 

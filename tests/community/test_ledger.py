@@ -108,6 +108,8 @@ def test_a_miss_needs_every_live_blog_to_cover_the_whole_week():
     assert book.newly_missed([whole, replace(whole, covered_since=day(1), read_at=day(20))]) == [
         FIRST + WEEK
     ]
+    ended = Polling(failing_since=day(8), checked_at=day(9))
+    assert book.newly_missed([whole], [ended]) == [FIRST, FIRST + 2 * WEEK]
     assert book.newly_missed([whole, Polling(read_at=day(21))]) == book.newly_missed([]) == []
 
 

@@ -6,6 +6,8 @@ from support.feeds import item, page, prose, rss
 from support.hosts import redirect
 from support.sites import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def test_submitted_addresses_are_guarded_by_the_communitys_networks_alone(site, new_host):
     allowed, inside = new_host("127.0.0.2"), new_host("127.0.0.3")

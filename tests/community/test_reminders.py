@@ -42,3 +42,13 @@ def test_those_who_are_due_are_reminded_once_a_week_until_they_unsubscribe(site,
     assert "no more" in server.visitor().get(link, b"List-Unsubscribe=One-Click").text
     assert "Ada: unsubscribed" in site.run("remind").stdout
     assert len(mail.messages) == 2
+
+
+def test_a_refused_reminder_holds_up_nobody_and_is_never_called_sent(site, host, mail):
+    members = ("Abe", "Bea")
+    sources = ({"url": host.serve(f"/{n}", rss(item(n))), "member": n} for n in members)
+    site.configure(*sources, url="https://planet.example/").sync()
+    for name in members:
+        site.run("address", name, f"{name.lower()}@example.org")
+    for mail.refusal in ("452 Mailbox full", "550 No such user", "550 No such user"):
+        assert site.run("remind").stdout.count(mail.refusal) == len(members)

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -21,6 +22,8 @@ from feedloom.store.posts.queries import list_posts
 from feedloom.store.sources import all_sources
 
 from support.feeds import item, prose, reading, rss
+
+pytestmark = pytest.mark.slow
 
 SETTINGS = 'site.search = false\n[[source]]\nurl = "https://blog.example/feed"\n'
 

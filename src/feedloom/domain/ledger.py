@@ -169,8 +169,20 @@ class Ledger:
     def active(self) -> bool:
         return any(self.stories(self.this_week - back * WEEK) for back in range(ACTIVE_WEEKS))
 
-    def newly_missed(self, live_blogs: Sequence[Polling]) -> list[date]:
-        """Return the weeks without a post that every blog is now known to cover in full."""
+    def newly_missed(
+        self, live_blogs: Sequence[Polling], ended_blogs: Sequence[Polling] = ()
+    ) -> list[date]:
+        """Return the weeks without a post that every live blog is now known to cover in full.
+
+        A blog that is no longer read may have had a post while it was failing.
+        """
+        week_of = self._calendar.week_of
+        outages = {
+            week
+            for blog in ended_blogs
+            if blog.failing_since and blog.checked_at
+            for week in weeks_between(week_of(blog.failing_since), week_of(blog.checked_at))
+        }
         spans = [(blog.covered_since, blog.read_at) for blog in live_blogs]
         known = [(since, until) for since, until in spans if since and until]
         if not known or len(known) < len(spans) or any(until > self._now for _, until in known):
@@ -183,6 +195,7 @@ class Ledger:
             week
             for week in weeks_between(self.first_week, last)
             if since < self._calendar.start(week)
+            and week not in outages
             and not (self.stories(week) or week in self._in_doubt or self._ruling(week).missed_at)
         ]
 

@@ -7,5 +7,6 @@ MAIL = {
     "mail_not_secure": "the mail server offers no secure connection of that kind ({detail})",
     "mail_login_refused": "the mail server refused the site's user name and password ({detail})",
     "mail_address_refused": "the mail server refused their address ({detail})",
+    "mail_deferred": "the mail server refused it ({detail})",
     "mail_refused": "the mail server refused it ({detail})",
 }

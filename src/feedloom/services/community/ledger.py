@@ -18,6 +18,8 @@ from feedloom.store.people import current_members
 from feedloom.store.sources import all_sources
 from feedloom.store.submissions import submissions
 
+ByMember = dict[int | None, list[Polling]]
+
 
 def ledgers(site: Site) -> list[Ledger]:
     """Return every member's ledger, by name, with the misses that `settle_weeks` would record."""
@@ -54,7 +56,7 @@ def _survey(site: Site, people: Sequence[Person]) -> tuple[list[Ledger], dict[in
     if not people:
         return [], {}
     # The order matters: a post that a poll stores meanwhile must be in what that poll covers.
-    blogs, undecided = _live_blogs(site), weeks.members_with_pending_posts()
+    (live, ended), undecided = _blogs(site), weeks.members_with_pending_posts()
     now, calendar = datetime.now(UTC), site.settings.calendar
     writings, rulings = weeks.writings(), weeks.rulings(people, until=now + WEEK)
     bios = {member_key(member.name): member.bio for member in site.settings.members}
@@ -64,28 +66,32 @@ def _survey(site: Site, people: Sequence[Person]) -> tuple[list[Ledger], dict[in
         settled = rulings[person.id]
         member = Member(person.name, person.slug, person.joined, bio, settled, person.id)
         ledger = Ledger(member, writings[person.id], calendar, now)
-        if person.id not in undecided and (new := ledger.newly_missed(blogs[person.id])):
+        new = ledger.newly_missed(live[person.id], ended[person.id])
+        if new and person.id not in undecided:
             missed[person.id] = new
             settled |= {week: replace(settled.get(week, Ruling()), missed_at=now) for week in new}
         found.append(ledger)
     return found, missed
 
 
-def _live_blogs(site: Site) -> dict[int | None, list[Polling]]:
-    """Return the polling state of each member's live blogs, by the member's id.
+def _blogs(site: Site) -> tuple[ByMember, ByMember]:
+    """Return the polling state of each member's live blogs, and of those that are no longer read.
 
     A blog that is held or not yet approved may have a post that we lack, so it covers no week.
     """
-    live: dict[int | None, list[Polling]] = defaultdict(list)
+    live: ByMember = defaultdict(list)
+    ended: ByMember = defaultdict(list)
     for source in all_sources():
         entry = site.entries.get(source.key)
         stopped = source.polling.gone or source.rejected or (entry and not entry.poll)
         if source.listed and not stopped:
             live[source.member_id].append(Polling() if source.hold else source.polling)
+        else:
+            ended[source.member_id].append(source.polling)
     for submission in submissions():
         if not submission.rejected:
             live[submission.person.id].append(Polling())
-    return live
+    return live, ended
 
 
 def find_member(site: Site, name: str) -> Person:

@@ -117,7 +117,7 @@ def _reason_for(error: Exception) -> Reason:
         case smtplib.SMTPRecipientsRefused():
             [(status, words)] = error.recipients.values()
             # A status below 500 asks us to try later, and says nothing of the address.
-            code = "mail_address_refused" if status >= 500 else "mail_refused"
+            code = "mail_address_refused" if status >= 500 else "mail_deferred"
             detail = _reply(status, words)
         case smtplib.SMTPAuthenticationError():
             code, detail = "mail_login_refused", _reply(error.smtp_code, error.smtp_error)

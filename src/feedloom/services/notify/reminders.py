@@ -36,6 +36,7 @@ def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
     given = {person.id: person.reminder_address for person in members() if person.reminder_address}
     addresses = given | confirmed_addresses()
     willing = {person.id for person in members() if person.reminders}
+    refusals = {one.id: str(one.mail_trouble.reason) for one in members() if one.mail_trouble}
     failing = {s.member_id for s in all_sources() if s.listed and (s.error or s.hold)}
     for ledger in ledgers(site):
         member, week = ledger.member, ledger.this_week
@@ -51,7 +52,7 @@ def remind(site: Site, dry_run: bool = False) -> Iterator[tuple[str, str]]:
             address, has_account = addresses[member.id], member.id not in given
             yield member.name, _send(site, ledger, address, has_account, member.id in failing)
         else:
-            yield member.name, "reminded already this week"
+            yield member.name, refusals.get(member.id, "reminded already this week")
 
 
 class DailyReminders:
@@ -110,5 +111,7 @@ def _send(site: Site, ledger: Ledger, address: str, has_account: bool, failing: 
         if error.is_about_the_address:
             return str(error)
         accounts.release_reminder(ledger.member.id)
+        if error.reason.code == "mail_deferred":  # One full mailbox must not hold up the rest.
+            return str(error)
         raise FeedloomError(f"the mail server failed: {error}") from None
     return ""
