@@ -270,6 +270,7 @@ def test_posts_in_any_state_are_found_but_never_what_a_reader_only_follows(site,
             f"q={ids['Kept']}": "Kept",
             "q=https://blog.example/private/": "",
             "q=later": "",
+            "q=bo": "Removed",
             "q=%00%22(*": "",
             "page=99999999999999999999": "Hidden Kept Removed Sponsored",
         }.items():

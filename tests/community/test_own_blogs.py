@@ -224,7 +224,7 @@ def test_a_moved_blog_is_trusted_as_a_submitted_one(site, new_site, new_host):
 
 
 @pytest.mark.slow
-def test_a_move_takes_no_blog_publishes_no_spam_and_lifts_no_hold(site, new_host):
+def test_a_move_takes_no_blog_publishes_no_spam_and_needs_approval_under_a_hold(site, new_host):
     old, new = new_host(), new_host()
     bos = {"url": new.serve("/bo", weekly("Bread", "Cake", title="Bo's")), "member": "Bo"}
     server, ada = with_ada(site, first := old.serve("/feed", weekly(*TITLES)), bos)

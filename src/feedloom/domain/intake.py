@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from feedloom.domain.identity import Known
-from feedloom.domain.records import Feed, Item, Keys, Rewrite
+from feedloom.domain.records import Feed, Item, Keys
 from feedloom.domain.takeovers import Matches
 from feedloom.domain.vetting import is_rewritten, is_vetted, rewrite
+from feedloom.domain.withheld import Rewrite
 
 MOST_HELD = 500  # A spammer cannot fill the database while a hold waits.
 

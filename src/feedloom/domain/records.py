@@ -9,6 +9,7 @@ from feedloom.domain.digests import digest, digest_bytes
 from feedloom.domain.links import host_of
 from feedloom.domain.reasons import Reason, because
 from feedloom.domain.secrets import redact
+from feedloom.domain.withheld import Withheld
 
 
 class PostState(StrEnum):
@@ -140,28 +141,6 @@ class Polling:
     def churns(self) -> bool:
         """Tell whether the feed makes up its links. A move to a new engine changes them once."""
         return self.rekeyed > 1
-
-
-@dataclass(frozen=True, slots=True)
-class Rewrite:
-    """An edit of a published post, as an organiser is shown it."""
-
-    title: str
-    url: str
-    excerpt: str
-    marks: tuple[str, str]  # See `domain.vetting`.
-
-
-@dataclass(frozen=True, slots=True)
-class Withheld:
-    """What a hold keeps back of a feed, besides new posts. What has not changed is empty."""
-
-    title: str = ""
-    host: str = ""
-    edits: tuple[Rewrite, ...] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.title or self.host or self.edits)
 
 
 class SubscriptionKind(StrEnum):

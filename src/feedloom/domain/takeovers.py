@@ -8,8 +8,9 @@ from urllib.parse import urlsplit
 
 from feedloom.domain.identity import Known
 from feedloom.domain.reasons import Reason, because
-from feedloom.domain.records import Keys, Outcome, Polling, Withheld
+from feedloom.domain.records import Keys, Outcome, Polling
 from feedloom.domain.text import fold
+from feedloom.domain.withheld import Withheld
 
 RECENT_POSTS = 200  # This many of a blog's latest posts give its pace.
 _SEVERAL = 3  # Fewer posts than this show no pattern.

@@ -10,9 +10,10 @@ from feedloom.domain.identity import Known
 from feedloom.domain.links import link_key
 from feedloom.domain.people import PreviewPost
 from feedloom.domain.reasons import Reason, because
-from feedloom.domain.records import Item, Keys, Outcome, Rewrite, Withheld
+from feedloom.domain.records import Item, Keys, Outcome
 from feedloom.domain.takeovers import Matches, new_appearance
 from feedloom.domain.text import fold
+from feedloom.domain.withheld import Rewrite, Withheld
 
 
 def post_mark(keys: Keys) -> str:

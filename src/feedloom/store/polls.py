@@ -12,9 +12,10 @@ from feedloom.domain.identity import Known, identify
 from feedloom.domain.intake import is_rekeyed, items_by_keys, sort_items, with_stored_links
 from feedloom.domain.ledger import coverage
 from feedloom.domain.reasons import Reason, because
-from feedloom.domain.records import Feed, Outcome, Rewrite, Source
+from feedloom.domain.records import Feed, Outcome, Source
 from feedloom.domain.takeovers import RECENT_POSTS, Matches, new_appearance, suspicion
 from feedloom.domain.vetting import surprise
+from feedloom.domain.withheld import Rewrite
 from feedloom.store import decisions, events, models, sources
 from feedloom.store.db import bulk
 from feedloom.store.db.transactions import writing

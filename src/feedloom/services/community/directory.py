@@ -77,7 +77,7 @@ def _everyone(site: Site) -> list[Entry]:
 
 def _matches(one: Entry, text: str) -> bool:
     blogs = (f"{blog.name} {blog.shown_url} {blog.blog.home_url}" for blog in one.blogs)
-    known = " ".join((one.person.name, one.person.email, *blogs))
+    known = " ".join((one.person.name, one.person.email, one.person.reminder_address, *blogs))
     # A word that has no letters, such as an emoji, is compared as it was typed.
     searched = f"{known} {_plain(known)}"
     return all((_plain(word) or word) in searched for word in text.split())

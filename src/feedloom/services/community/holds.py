@@ -10,8 +10,9 @@ from feedloom.domain.digests import digest
 from feedloom.domain.errors import FeedloomError
 from feedloom.domain.people import Preview
 from feedloom.domain.reasons import Reason, because
-from feedloom.domain.records import Post, PostState, Source, Withheld
+from feedloom.domain.records import Post, PostState, Source
 from feedloom.domain.vetting import is_vetted, marks_of, post_mark, shown_mark
+from feedloom.domain.withheld import Withheld
 from feedloom.services.community.permissions import Statement
 from feedloom.services.decisions import decide
 from feedloom.services.posts.decide import decisions_on

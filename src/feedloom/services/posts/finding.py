@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from feedloom.config.site import Site
 from feedloom.domain.records import Post, Source
-from feedloom.domain.searching import parse_query
+from feedloom.domain.searching import index_words, parse_query
 from feedloom.domain.transcripts import Destination, Transcript, transcript
 from feedloom.services.posts.lookup import as_link, find_posts
 from feedloom.store.posts import search
@@ -55,16 +55,26 @@ def find(site: Site, owner: int | None, filters: Filters) -> Found:
     """
     posts = catalogue(owner)
     source_ids = {post.blog for post in posts}
+    sources = [source for source in sources_by_id(source_ids).values() if source.id in source_ids]
     if filters.text:
         by_id = {post.id: post for post in posts}
-        posts = [by_id[n] for n in _matching(site, filters.text, by_id) if n in by_id]
+        bylines = {source.id for source in sources if _is_by(source, filters.text)}
+        theirs = (post.id for post in posts if post.blog in bylines)
+        found = dict.fromkeys((*_matching(site, filters.text, by_id), *theirs))
+        posts = [by_id[n] for n in found if n in by_id]
     return Found(
         list(filter(filters.admit, posts)),
         Counter(post.member for post in filter(replace(filters, member=None).admit, posts)),
         Counter(post.blog for post in filter(replace(filters, blog=None).admit, posts)),
         Counter(post.state for post in filter(replace(filters, state="").admit, posts)),
-        [source for source in sources_by_id(source_ids).values() if source.id in source_ids],
+        sources,
     )
+
+
+def _is_by(source: Source, text: str) -> bool:
+    """Tell whether a text names a blog's member or author, whom the index does not have."""
+    words = set(index_words(text).split())
+    return bool(words) and words <= set(index_words(f"{source.member} {source.author}").split())
 
 
 def _matching(site: Site, text: str, among: Collection[int]) -> list[int]:
