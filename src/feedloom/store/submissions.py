@@ -69,6 +69,9 @@ def move(source: Source, preview: Preview, by: Role) -> None:
     public = Move(preview.url, "" if is_private(preview.fetch_url) else preview.fetch_url)
     enforcement.decide([decisions.new(Topic.MOVED, source.keys, tuple(public), by)])
     sources.follow_move(source, preview.fetch_url)
+    if by is Role.ORGANISER:  # A member's new title is judged when the feed is stored.
+        models.Source.objects.filter(id=source.id).update(**asdict(preview.blog))
+        sources.reopen_posts([source.id])  # Rules and reasons name the blog and its author.
     drop_moves(source)
     events.record(EventKind.SOURCE_MOVED, [source.id])
 
@@ -78,8 +81,6 @@ def accept(submission: Submission, known: Source | None, now: datetime) -> Sourc
     preview = submission.preview
     if known and preview.moves:
         move(known, preview, Role.ORGANISER)
-        models.Source.objects.filter(id=known.id).update(**asdict(preview.blog))
-        sources.reopen_posts([known.id])  # Rules and reasons name the blog and its author.
         return sources.sources_by_id([known.id])[known.id]
     if known and known.moved_from:  # The address that is approved now replaces the earlier move.
         enforcement.decide([decisions.new(Topic.MOVED, known.keys, False, Role.ORGANISER)])

@@ -10,8 +10,9 @@ from feedloom.domain.events import EventKind
 from feedloom.domain.people import Person, Preview
 from feedloom.domain.records import Outcome, Source
 from feedloom.domain.relocations import continues
-from feedloom.services.community import submissions
+from feedloom.services.community import holds, submissions
 from feedloom.services.community.permissions import role_towards
+from feedloom.services.decisions import decide
 from feedloom.services.notify.submissions import tell_organisers
 from feedloom.services.reporting import Reporter
 from feedloom.services.sources.lookup import Health, by_address, list_sources
@@ -112,6 +113,8 @@ def _move_and_store(
 ) -> None:
     """Write the move, and store the feed that was just read as its first poll, judged as any is."""
     stored.move(source, preview, by)
+    if by is Role.ORGANISER:  # Whoever gives the address vouches for what is there.
+        decide(site, holds.vet(source, preview))
     first_read_at = source.polling.first_read_at or outcome.started_at
     polling = replace(outcome.polling, first_read_at=first_read_at)
     store_outcomes(
