@@ -8,6 +8,8 @@ from feedloom.ingest.html.articles import hackernoon_story
 from support.feeds import item, items_of, prose, rss
 from support.hosts import Reply, redirect
 
+pytestmark = pytest.mark.any_database
+
 MEDIUM, SUBSTACK = "<generator>Medium</generator>", "<generator>Substack</generator>"
 TEXT = "<p>The text.</p>"
 

@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.any_database
+
 OPML = """<?xml version="1.0"?>
 <opml version="2.0"><head><title>Q&A</title></head><body>
   <outline text="Café &amp; <b> "co"" xmlUrl="https://a.example/feed?x=1&y=2"/>

@@ -10,6 +10,8 @@ from feedloom.publish.recovery import Recovery
 
 from support.feeds import item, rss
 
+pytestmark = pytest.mark.any_database
+
 MANIFESTS = ("public/.feedloom-site.json", "public/pagefind/.feedloom-search.json")
 
 

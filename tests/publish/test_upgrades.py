@@ -12,6 +12,8 @@ from feedloom.publish.stamps import LIBRARIES
 
 from support.feeds import item, rss
 
+pytestmark = pytest.mark.any_database
+
 PACKAGE = Path(feedloom.__file__).parent
 
 

@@ -7,6 +7,8 @@ from support.outcomes import EVERYTHING
 from support.serving import Server
 from support.sites import Lines, eventually
 
+pytestmark = pytest.mark.slow
+
 on_git = pytest.mark.parametrize("target", ["git"], indirect=True)
 on_netlify = pytest.mark.parametrize("target", ["netlify"], indirect=True)
 

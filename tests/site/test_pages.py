@@ -12,6 +12,8 @@ from feedloom.publish.site.highlighter import highlight
 from support.feeds import item, prose, rss
 from support.hosts import Reply
 
+pytestmark = pytest.mark.any_database
+
 NEW_YEAR = datetime(2025, 1, 1, tzinfo=UTC)
 
 

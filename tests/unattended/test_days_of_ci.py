@@ -6,7 +6,7 @@ from support.feeds import item, prose, rss
 from support.hosts import Reply
 from support.repositories import bare_repository, clone, git, push_all, titles
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.any_database]
 
 
 def test_days_of_ci_give_the_site_of_one_long_lived_database(new_site, new_host, tmp_path):

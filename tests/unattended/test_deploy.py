@@ -6,6 +6,8 @@ from support.pages import Pages
 from support.repositories import clone, git, push_all
 from support.sites import Lines
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def target(request, tmp_path):
