@@ -97,11 +97,10 @@ class _Batch:
             changes.notices.append(because("churns", url=source.shown_url))
         if source.hold or doubt:
             return _without_new_identity(outcome)
-        if (
-            vetted
-        ):  # No card shows a new description or home page, so they wait for the next change.
-            blog = replace(feed.blog, description=source.blog.description)
-            blog = replace(blog, home_url=source.blog.home_url)
+        # No card shows a new description or home page, so they wait for the next change.
+        if vetted:
+            shown = source.blog
+            blog = replace(feed.blog, description=shown.description, home_url=shown.home_url)
             outcome = replace(outcome, feed=replace(feed, blog=blog))
         covered = coverage(
             source.polling.covered_since,

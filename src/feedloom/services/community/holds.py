@@ -42,11 +42,9 @@ class Hold:
 
     @property
     def reason(self) -> Reason:
-        return (
-            self.source.error
-            if self.source.rejected and self.source.error
-            else (self.source.hold or because("left_waiting"))
-        )
+        if self.source.rejected and self.source.error:
+            return self.source.error
+        return self.source.hold or because("left_waiting")
 
     @property
     def changes(self) -> Withheld:
